@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from alg_desktop.errors import InputError
 from alg_desktop.numbers import format_short
 from alg_desktop.practice.calculator import Calculations
-from alg_desktop.ui.widgets.basics import card, label, named, selectable
+from alg_desktop.ui.widgets.basics import card, label, named, selectable, show_text
 from alg_desktop.ui.widgets.focus import reveal
 from alg_desktop.ui.widgets.keys import on_keys
 from alg_desktop.ui.widgets.layouts import column
@@ -49,8 +49,7 @@ class Calculator(QWidget):
         latest = reversed(self._sums.history[-_LINES_IN_VIEW:])
         self._lines.setText("\n".join(f"{each.text} = {_short(each.value)}" for each in latest))
         names = (f"{name} = {_short(value)}" for name, value in self._sums.names.items())
-        self._names.setText("   ·   ".join(names))
-        self._names.setVisible(bool(self._sums.names))
+        show_text(self._names, "   ·   ".join(names))
         self._history.show()
         reveal(self._field)
 

@@ -8,7 +8,7 @@ from alg_desktop.practice.formula_marking import names_to_use, typed_tex
 from alg_desktop.practice.marking import Mark, Verdict
 from alg_desktop.practice.question import FormulaPart
 from alg_desktop.ui.questions.number_fields import Cell
-from alg_desktop.ui.widgets.basics import label
+from alg_desktop.ui.widgets.basics import label, show_text
 from alg_desktop.ui.widgets.layouts import column
 from alg_desktop.ui.widgets.rich_text import RichText
 
@@ -70,5 +70,4 @@ class FormulaField(QWidget):
         except InputError as error:
             trouble = str(error)
         self.preview.setVisible(bool(self.preview.markdown))
-        self._trouble.setText(trouble)
-        self._trouble.setVisible(bool(trouble))
+        show_text(self._trouble, trouble)

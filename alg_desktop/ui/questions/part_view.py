@@ -13,7 +13,7 @@ from alg_desktop.ui.questions.goal_field import GoalField
 from alg_desktop.ui.questions.number_fields import NumberGrid
 from alg_desktop.ui.questions.selections import Choices, Ordering
 from alg_desktop.ui.widgets.basics import Glyph, label, restyle
-from alg_desktop.ui.widgets.layouts import STRETCH, add, clear, column, row
+from alg_desktop.ui.widgets.layouts import STRETCH, column, refill, row
 from alg_desktop.ui.widgets.rich_text import RichText
 
 Answer: TypeAlias = NumberGrid | Choices | Ordering | FormulaField | GoalField
@@ -57,5 +57,4 @@ class PartView(QWidget):
         restyle(self._caption, tone=tone)
         self._glyph.set_icon(icon_name, tone)
         self._glyph.setVisible(bool(words))
-        clear(self._notes)
-        add(self._notes, *(each for each in notes if each is not None))
+        refill(self._notes, *(each for each in notes if each is not None))

@@ -75,6 +75,12 @@ def selectable(text: str = "", role: FontRole = "body") -> QLabel:
     return made
 
 
+def show_text(line: QLabel, text: str) -> None:
+    """For a label that takes no room while it has nothing to say."""
+    line.setText(text)
+    line.setVisible(bool(text))
+
+
 class Button(QPushButton):
     """A push button whose text is shortened, rather than clipped, when there is no room."""
 

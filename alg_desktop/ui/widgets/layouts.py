@@ -74,6 +74,12 @@ def clear(layout: QLayout) -> None:
             inner.deleteLater()
 
 
+def refill(box: QBoxLayout, *items: Item) -> None:
+    """Put these in place of all that the box holds."""
+    clear(box)
+    add(box, *items)
+
+
 def scrolling(content: QWidget | QLayout, name: str) -> QScrollArea:
     """A frameless area that scrolls when its content outgrows it."""
     widget = holding(content) if isinstance(content, QLayout) else content

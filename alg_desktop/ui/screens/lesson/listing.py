@@ -12,7 +12,7 @@ from alg_desktop.ui.context import Context
 from alg_desktop.ui.widgets.basics import Notice, button, card, label, selectable
 from alg_desktop.ui.widgets.focus import after_layout, reveal
 from alg_desktop.ui.widgets.keys import CTRL_ENTER, on_keys
-from alg_desktop.ui.widgets.layouts import STRETCH, add, clear, column, holding, row
+from alg_desktop.ui.widgets.layouts import STRETCH, add, column, holding, refill, row
 from alg_desktop.ui.widgets.rich_text import RichText
 
 if TYPE_CHECKING:
@@ -100,9 +100,8 @@ class Listing(QWidget):
         self._name_buttons()
         if self._editor is not None:
             self._editor.point_at(result.line)
-        clear(self._results)
         verdict = Notice(result.message, "good" if result.outcome is Ending.RAN else "warn")
-        add(self._results, verdict)
+        refill(self._results, verdict)
         for title, text in (("Printed", result.output), ("Its numbers", result.listing)):
             if text:
                 add(self._results, _output(title, text.rstrip()))

@@ -14,7 +14,7 @@ from alg_desktop.tutor import ConceptState
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.screens.lesson.receipts import Receipts
 from alg_desktop.ui.widgets.basics import Disclosure, Notice, card, label
-from alg_desktop.ui.widgets.layouts import STRETCH, add, clear, column
+from alg_desktop.ui.widgets.layouts import STRETCH, add, column, refill
 from alg_desktop.ui.widgets.prose import prose
 from alg_desktop.ui.widgets.rich_text import RichText
 
@@ -41,12 +41,7 @@ class WrapUp(QWidget):
         if self._ready == (concept.id, goal):
             return
         self._ready = concept.id, goal
-        clear(self._body)
-        add(
-            self._body,
-            label("What to keep", "title"),
-            prose(concept.summary, "reading"),
-        )
+        refill(self._body, label("What to keep", "title"), prose(concept.summary, "reading"))
         if concept.equations:
             advice = "Write each key equation from memory, then open it to compare."
             add(self._body, label(advice, tone="muted"), *map(self._equation, concept.equations))

@@ -24,7 +24,7 @@ from alg_desktop.ui.screens.practice.page_parts import beside, exercise_heading,
 from alg_desktop.ui.screens.practice.spread import Spread
 from alg_desktop.ui.widgets.basics import Disclosure, PanelKind, card, label, selectable
 from alg_desktop.ui.widgets.dialogs import ask
-from alg_desktop.ui.widgets.layouts import Item, add, clear, column, holding
+from alg_desktop.ui.widgets.layouts import Item, add, column, holding, refill
 from alg_desktop.ui.widgets.rich_text import RichText
 
 _GAP = QRegularExpression(r"^[^#]*?\K\.\.\.")  # outside a comment, where dots mean leading axes
@@ -125,8 +125,7 @@ class CodePage(Page):
     def _run(self, example: bool = False) -> None:
         task_id, code, seed = self._task.id, self._saved, mastery.fresh_seed(self.tutor)
         passed = own_code.passed_code(self.tutor.records)
-        clear(self._results)
-        add(self._results, beside("clock", "muted", "Running…"))
+        refill(self._results, beside("clock", "muted", "Running…"))
         self.say("Running…")
         self.offer(Move("Stop", self._stop))
         self._runner.start(
@@ -198,8 +197,7 @@ class CodePage(Page):
         return [following or self.navigator.to_page("See your GPT", "code")]
 
     def _finish(self, summary: str, *shown: Item) -> None:
-        clear(self._results)
-        add(self._results, *shown)
+        refill(self._results, *shown)
         self.say(summary)
         self._offer_run()
         self.reveal(self._results_view)

@@ -15,9 +15,8 @@ from alg_desktop.ui.widgets.layouts import (
     CentredColumn,
     Item,
     Responsive,
-    add,
-    clear,
     column,
+    refill,
     row,
     scrolling,
 )
@@ -43,8 +42,7 @@ class Page(Responsive):
         on_keys(self, CTRL_ENTER, self.primary.click)
 
     def set_body(self, body: QWidget) -> None:
-        clear(self._body)
-        self._body.addWidget(body)
+        refill(self._body, body)
 
     def set_column(self, name: str, *items: Item) -> QScrollArea:
         """A body of one centred column."""
@@ -58,8 +56,7 @@ class Page(Responsive):
         focused = self.focusWidget()
         if focused is not None and focused.hasFocus() and self._others.indexOf(focused) >= 0:
             self.primary.setFocus()
-        clear(self._others)
-        add(self._others, *(button(each.text, each.act) for each in others))
+        refill(self._others, *(button(each.text, each.act) for each in others))
 
     def say(self, text: str) -> None:
         """A line in the foot, which a screen reader speaks."""

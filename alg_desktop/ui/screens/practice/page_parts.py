@@ -16,9 +16,9 @@ from alg_desktop.ui.widgets.layouts import (
     FlowLayout,
     Item,
     add,
-    clear,
     column,
     holding,
+    refill,
     row,
 )
 from alg_desktop.ui.widgets.rich_text import RichText
@@ -98,6 +98,5 @@ class GateNote(QWidget):
     def refresh(self, *standing: Item) -> None:
         gate = mastery.gate(self._navigator.tutor, self._concept_id)
         icon_name, tone = ("star", "good") if gate.passed else ("flag", "accent")
-        clear(self._lines)
-        add(self._lines, rule(), 6, beside(icon_name, tone, gate.standing, "strong"))
+        refill(self._lines, rule(), 6, beside(icon_name, tone, gate.standing, "strong"))
         add(self._lines, label(gate.needs, "small", "muted"), *standing)

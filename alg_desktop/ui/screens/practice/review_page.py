@@ -13,7 +13,7 @@ from alg_desktop.ui.screens.practice.page_parts import heading, link, repeated_s
 from alg_desktop.ui.screens.practice.question_page import QuestionPage
 from alg_desktop.ui.screens.practice.writing import WritingBox
 from alg_desktop.ui.widgets.basics import Button, label
-from alg_desktop.ui.widgets.layouts import FlowLayout, Item, add, clear, column, holding
+from alg_desktop.ui.widgets.layouts import FlowLayout, Item, add, column, holding, refill
 from alg_desktop.ui.widgets.rich_text import RichText
 
 _VERDICTS = {Outcome.CLEAN: "Still yours.", Outcome.SOLVED: "Right, after a wobble."}
@@ -38,8 +38,7 @@ class ReviewPage(QuestionPage):
         else:
             verdict = "Right." if outcome in PASSES else "This one will come back."
         self.result.show_message(f"{verdict} {topic}", "good" if outcome in PASSES else "accent")
-        clear(self._afterwards)
-        add(self._afterwards, FlowLayout(self._lesson_link()))
+        refill(self._afterwards, FlowLayout(self._lesson_link()))
         onward = Move("Next review" if self._waiting else "Finish", self._advance)
         self.offer(onward, *self.solution_moves)
 

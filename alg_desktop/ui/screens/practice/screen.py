@@ -30,7 +30,7 @@ from alg_desktop.ui.screens.practice.teach_page import TeachPage
 from alg_desktop.ui.screens.practice.today_page import TodayPage
 from alg_desktop.ui.screens.practice.your_code_page import YourCodePage
 from alg_desktop.ui.widgets.basics import Segmented, button, rule
-from alg_desktop.ui.widgets.layouts import STRETCH, Item, add, clear, column, holding, row
+from alg_desktop.ui.widgets.layouts import STRETCH, Item, clear, column, holding, refill, row
 
 _PLACE = "practice-place"  # a page's name, or a concept and an activity
 _SECTIONS = {
@@ -197,10 +197,8 @@ class PracticeScreen(Screen):
         # The arrow keys must be able to pass through one tab on the way to the next.
         focused = self.focusWidget()
         walking_tabs = focused and focused.hasFocus() and focused.property("kind") == "segment"
-        clear(self._bar)
-        clear(self._body)
-        add(self._bar, *bar)
-        self._body.addWidget(page)
+        refill(self._bar, *bar)
+        refill(self._body, page)
         page.show()
         tabs = next((each for each in bar if isinstance(each, Segmented)), None)
         if walking_tabs and tabs is not None:

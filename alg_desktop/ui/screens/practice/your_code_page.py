@@ -14,7 +14,7 @@ from alg_desktop.ui.screens.practice.page import Page
 from alg_desktop.ui.screens.practice.page_parts import heading, link
 from alg_desktop.ui.screens.practice.spread import Spread
 from alg_desktop.ui.widgets.basics import label
-from alg_desktop.ui.widgets.layouts import FlowLayout, add, clear, column, holding
+from alg_desktop.ui.widgets.layouts import FlowLayout, add, column, holding, refill
 
 _INTRODUCTION = (
     "Each function that you pass takes the place of ours, and later tasks can call it. Take them "
@@ -50,9 +50,8 @@ class YourCodePage(Page):
 
     def _show_part(self, part: str) -> None:
         self.picture.show_map(ModelMap(lit=part, marked=own_parts(self._passed)))
-        clear(self._about_part)
         if not part:
-            add(self._about_part, label("Pick a part to see its tasks.", "small", "muted"))
+            refill(self._about_part, label("Pick a part to see its tasks.", "small", "muted"))
             return
         links = [self._link(task) for task in TASKS.values() if part in task.parts]
-        add(self._about_part, label(PARTS[part].job), FlowLayout(*links, spacing=4))
+        refill(self._about_part, label(PARTS[part].job), FlowLayout(*links, spacing=4))
