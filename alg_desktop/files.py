@@ -54,9 +54,14 @@ def text_and_encoding(data: bytes, name: str, legacy: str = WINDOWS_1252) -> tup
 
     # The library judges by what looks like prose, and so takes short files and formulas for
     # Chinese. With no sample to judge, it gives the first encoding that fits every byte.
-    choices = [json.detect_encoding(data).removesuffix("-sig"), legacy]
+    unicode = json.detect_encoding(data)  # Plain UTF-8, unless the first bytes say otherwise.
     found = from_bytes(
-        data, cp_isolation=choices, chunk_size=0, steps=1, preemptive_behaviour=False
+        data,
+        cp_isolation=[unicode, legacy] if unicode == "utf-8" else [unicode.removesuffix("-sig")],
+        chunk_size=0,
+        steps=1,
+        # ISO 2022 is written in ASCII, so only its declaration tells it from UTF-8.
+        preemptive_behaviour=legacy.startswith("iso2022"),
     ).best()
     if found is None or "\0" in (text := str(found)):
         raise InputError(f"{name} is not a text file, or is cut off. Save it as UTF-8 text.")

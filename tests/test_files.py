@@ -32,6 +32,12 @@ def test_with_no_byte_order_mark_a_file_is_read_by_its_first_letter_or_refused(e
         files.decode_text("“a” 1".encode("utf-16-le"), "a.txt")
 
 
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfcaf\xe9 1", "猫犬".encode("utf-16")[:-1]])
+def test_a_file_that_breaks_its_byte_order_mark_is_not_taken_for_windows_1252(data):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        files.decode_text(data, "a.txt")
+
+
 def test_a_binary_or_oversized_file_is_refused(tmp_path):
     file = tmp_path / "picture.png"
     file.write_bytes(b"\x89PNG\r\n\x1a\n\0" + b"x" * 2**20)

@@ -28,7 +28,8 @@ def declared_encoding(data: bytes) -> str | None:
     names: list[str] = []
     parser = expat.ParserCreate("iso-8859-1")
     parser.XmlDeclHandler = lambda version, encoding, standalone: names.append(encoding or "utf-8")
-    start = data.find(b"<?xml", 0, 2**16)
+    # A lesson in JSON may quote a declaration, so only one that comes before <opml counts.
+    start = data.find(b"<?xml", 0, max(data.find(b"<opml"), 0))
     with suppress(expat.ExpatError):
         parser.Parse(data[start : data.find(b">", start) + 1])
     return next((each for each in names if not each.lower().startswith(("utf", "ucs"))), None)

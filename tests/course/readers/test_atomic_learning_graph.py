@@ -148,6 +148,19 @@ def test_the_only_file_in_a_zip_is_read_whatever_its_name(tmp_path):
     assert load_course(tmp_path / "a.zip").course == load_text(tmp_path, opml()).course
 
 
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-JP", "ISO-2022-JP"])
+def test_japanese_is_read_in_the_encoding_that_is_declared(tmp_path, encoding):
+    data = declared(encoding).replace("Mix", "日本語").encode(encoding, "xmlcharrefreplace")
+    assert "日本語" in load_text(tmp_path, data).course.concepts[0].steps[0].text
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "NAME"])
+def test_a_declaration_that_a_lesson_quotes_says_nothing_of_its_file(tmp_path, encoding):
+    quoted = f"é <?xml version='1.0' encoding='{encoding}'?>"
+    loaded = load_text(tmp_path, graph_json().replace("Mix", quoted), "graph.json")
+    assert quoted in loaded.course.concepts[0].steps[0].text and loaded.notices == ()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_file_cut_inside_a_character_is_called_cut_off(tmp_path, encoding):
     start = opml()[: opml().rindex("é") + 1]
