@@ -1,8 +1,8 @@
 """How a kind of figure is declared, and the state of one figure that is in use."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any, TypeAlias, TypeVar, get_args
 
 import numpy as np
@@ -30,14 +30,14 @@ class Kind:
 def kind(name: str, compact: bool = False) -> Callable[[Callable[..., Drawing]], Kind]:
     """Declares a kind by the function that draws it. The docstring is its caption.
 
-    The function takes a `State` and then the present value of each input. An input is either
-    `Annotated` with a parameter, or has a plain default.
+    The function takes the present value of each input, and the `state` if it needs that. An input
+    is either `Annotated` with a parameter, or has a plain default.
     """
 
     def declare(draw: Callable[..., Drawing]) -> Kind:
         if draw.__doc__ is None:
             raise TypeError(f"The {name} figure needs a docstring, which is its caption.")
-        _, *inputs = inspect.signature(draw).parameters.values()
+        inputs = [each for each in signature(draw).parameters.values() if each.name != "state"]
         defaults = {each.name: each.default for each in inputs if each.default is not each.empty}
         parameters = {
             each.name: get_args(each.annotation)[1] for each in inputs if each.name not in defaults
@@ -65,8 +65,8 @@ class State:
 
     def draw(self) -> Drawing:
         self.outlined.clear()
-        names = (*self.kind.parameters, *self.kind.defaults)
-        return self.kind.draw(self, **{name: self.inputs[name] for name in names})
+        draw, offered = self.kind.draw, {**self.inputs, "state": self}
+        return draw(**{name: offered[name] for name in signature(draw).parameters})
 
     def opening(self, name: str) -> Any:
         """A parameter as the course gave it, whatever has been done to it since."""

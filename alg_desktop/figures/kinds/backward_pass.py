@@ -8,7 +8,7 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.attention.gradient_check import central_differences
 from alg_desktop.figures.charts import Chart, Curve
-from alg_desktop.figures.kind import State, kind
+from alg_desktop.figures.kind import kind
 from alg_desktop.figures.parameters import Labels, Numbers, counts_the_labels
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider, WordPickers
 from alg_desktop.figures.phrases import counted, fine, number, numbered, vector
@@ -43,7 +43,6 @@ def _loss(x: Array) -> float:
 
 @kind("backpropagation", compact=True)
 def backpropagation(
-    state: State,
     x: Annotated[Array, Numbers([2, -1, 0.5], "3")],
     back: Annotated[int, Numbers(1, "", 0, len(_STAGES), whole=True)],
 ) -> Drawing:
@@ -71,7 +70,6 @@ def backpropagation(
 
 @kind("loss-gradient")
 def loss_gradient(
-    state: State,
     scores: Annotated[Array, Numbers([2, 1, -1], "n")],
     labels: Annotated[list[str], Labels(["kite", "ball", "park"], "n")],
     right: int = 1,
@@ -111,7 +109,7 @@ def _gradient_lengths(layers: int, strength: float, residual: bool) -> Array:
 
 
 @kind("gradient-flow")
-def gradient_flow(state: State, layers: int = 4, strength: float = 0.3) -> Drawing:
+def gradient_flow(layers: int = 4, strength: float = 0.3) -> Drawing:
     """Add layers. Each is a random matrix and a ReLU, and the gradient goes back through all."""
     kept, lost = (_gradient_lengths(layers, strength, each) for each in (True, False))
     window = (0, layers), span((-4, 1), np.log10([*kept, *lost]), 0.3)
@@ -135,7 +133,6 @@ def gradient_flow(state: State, layers: int = 4, strength: float = 0.3) -> Drawi
 
 @kind("embedding-backward", compact=True)
 def embedding_backward(
-    state: State,
     upstream: Annotated[Array, Numbers([[1, 2], [3, -1], [2, 2]], "N d")],
     ids: Annotated[Ids, Numbers([1, 2, 1], "N", 1, 8, whole=True, rule=counts_the_labels)],
     labels: Annotated[list[str], Labels(["the", "cat", "dog"], "n")],
@@ -160,7 +157,6 @@ def embedding_backward(
 
 @kind("norm-backward")
 def norm_backward(
-    state: State,
     x: Annotated[Array, Numbers([3, 1, -1, 1], "n")],
     upstream: Annotated[Array, Numbers([1, 2, 0, -1], "n")],
 ) -> Drawing:

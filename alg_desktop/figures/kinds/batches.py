@@ -65,7 +65,6 @@ def _loss(lines: Array) -> Array:
 
 @kind("minibatches")
 def minibatches(
-    state: State,
     batch: Annotated[int, Numbers(1, "", 1, _SIZES[-1], whole=True)],
     show: Annotated[str, Choice(("gradients", "descent"))],
 ) -> Drawing:

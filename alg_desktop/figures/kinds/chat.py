@@ -48,7 +48,6 @@ def chat_loss(
 
 @kind("preferences")
 def preferences(
-    state: State,
     logits: Annotated[Array, Numbers([0, 1, -2], "n")],
     rewards: Annotated[Array, Numbers([2, -1, 1], "n")],
     labels: Annotated[Words, Labels(_REPLIES, "n")],

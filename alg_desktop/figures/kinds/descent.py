@@ -124,9 +124,7 @@ def gradient_descent(
 
 
 @kind("learning-rate")
-def learning_rate(
-    state: State, rate: Annotated[float, Numbers(0.4, "", 0.01, 1.5)], count: int = 3
-) -> Drawing:
+def learning_rate(rate: Annotated[float, Numbers(0.4, "", 0.01, 1.5)], count: int = 3) -> Drawing:
     """Each arrow is one step on the loss x². Change the learning rate, and see where they land."""
     path = [1.0]
     for _ in range(count):

@@ -39,7 +39,7 @@ def _fit_a_vee(start: str, count: int) -> tuple[Array, Array]:
 
 
 @kind("symmetry", compact=True)
-def symmetry(state: State, show: Annotated[str, Choice(tuple(_STARTS))], count: int = 0) -> Drawing:
+def symmetry(show: Annotated[str, Choice(tuple(_STARTS))], count: int = 0) -> Drawing:
     """Four ReLU units try to learn a V. Choose how their weights start, and then train."""
     weights, outputs = _fit_a_vee(show, count)
     chart = Chart("The target and the output", ((-1.05, 1.05), (-0.2, 1.4)), 160, ("x", "output"))
@@ -71,10 +71,7 @@ def _sizes(deviation: float, width: int, relu: bool) -> Array:
 
 @kind("initialisation")
 def initialisation(
-    state: State,
-    deviation: Annotated[float, Numbers(0.5, "", 0.01, 1)],
-    width: int = 64,
-    relu: bool = False,
+    deviation: Annotated[float, Numbers(0.5, "", 0.01, 1)], width: int = 64, relu: bool = False
 ) -> Drawing:
     """Rows of random numbers pass through eight random matrices. Find the deviation that keeps
     them the same size. Each mark up the side is 1,000 times the one below."""

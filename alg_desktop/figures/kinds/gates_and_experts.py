@@ -51,7 +51,6 @@ def sigmoid(
 
 @kind("gated-feed-forward")
 def gated_feed_forward(
-    state: State,
     gate: Annotated[Array, Numbers([2, -4, 1], "n")],
     content: Annotated[Array, Numbers([3, 3, -1], "n")],
 ) -> Drawing:
@@ -76,10 +75,7 @@ def gated_feed_forward(
 
 @kind("rms-norm")
 def rms_norm(
-    state: State,
-    x: Annotated[Array, Numbers([1, -1, 3, 5], "n")],
-    shift: float = 0,
-    stretch: float = 1,
+    x: Annotated[Array, Numbers([1, -1, 3, 5], "n")], shift: float = 0, stretch: float = 1
 ) -> Drawing:
     """One row under both norms. Multiply it or add to it, and see which results move."""
     moved = x * stretch + shift
@@ -105,7 +101,6 @@ def _routed(scores: Array, count: int) -> Array:
 
 @kind("mixture-of-experts")
 def mixture_of_experts(
-    state: State,
     scores: Annotated[Array, Numbers([1, 3, -1, 2], "n")],
     outputs: Annotated[Array, Numbers([8, 2, -6, -4], "n")],
     chosen: int = 2,
@@ -135,7 +130,7 @@ def mixture_of_experts(
 
 
 @kind("expert-count")
-def expert_count(state: State, experts: int = 8, chosen: int = 2) -> Drawing:
+def expert_count(experts: int = 8, chosen: int = 2) -> Drawing:
     """Add experts, and only the memory grows. Choose more of them, and the work grows."""
     used = min(chosen, experts)
     sizes = np.array([1, experts, used], dtype=float)
@@ -150,7 +145,7 @@ def expert_count(state: State, experts: int = 8, chosen: int = 2) -> Drawing:
 
 @kind("expert-load", compact=True)
 def expert_load(
-    state: State, scores: Annotated[Array, Numbers(_ROUTER_SCORES, "T 4")], favour: float = 0
+    scores: Annotated[Array, Numbers(_ROUTER_SCORES, "T 4")], favour: float = 0
 ) -> Drawing:
     """Each token goes to its two best experts. Let the router favour expert 1, and watch the
     loads."""

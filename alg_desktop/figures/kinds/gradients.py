@@ -55,9 +55,7 @@ def gradient_shape(
 
 @kind("one-path")
 def one_path(
-    state: State,
-    x: Annotated[float, Numbers(1, "", -3, 3)],
-    multiplier: Annotated[float, Numbers(3, "", -4, 4)],
+    x: Annotated[float, Numbers(1, "", -3, 3)], multiplier: Annotated[float, Numbers(3, "", -4, 4)]
 ) -> Drawing:
     """The values go forwards along the top, and their gradients come back along the bottom.
     Change the input or the multiplier."""

@@ -122,7 +122,7 @@ def residual_stream(state: State, story: StoryName) -> Drawing:
 
 
 @kind("logit-lens")
-def logit_lens(state: State, story: StoryName, layer: int = 0) -> Drawing:
+def logit_lens(story: StoryName, layer: int = 0) -> Drawing:
     """The starter model, running now. Stop it after each layer, and read its guesses."""
     told = _STORIES[story]
     traced, token = read(told.text).trace, told.target.token

@@ -27,7 +27,6 @@ _CUTS = {"pieces": "The starter's pieces", "words": "Words", "characters": "Char
 
 @kind("tokeniser")
 def tokeniser(
-    state: State,
     text: Annotated[str, Line("Tom found a kite. Zoe found two dragons.")],
     show: Annotated[str, Choice(tuple(_CUTS))],
 ) -> Drawing:
@@ -53,9 +52,7 @@ def tokeniser(
 
 @kind("byte-pairs")
 def byte_pairs(
-    state: State,
-    text: Annotated[str, Line("the then they the hen then")],
-    merges: int = 0,
+    text: Annotated[str, Line("the then they the hen then")], merges: int = 0
 ) -> Drawing:
     """Add merges one at a time. The pair at the top of the count is the next to be joined."""
     words, done = [list(each) for each in text.split()], 0

@@ -60,7 +60,7 @@ def adam(
 
 @kind("running-mean")
 def running_mean(
-    state: State, beta: Annotated[float, Numbers(0.5, "", 0, 0.99)], corrected: bool = False
+    beta: Annotated[float, Numbers(0.5, "", 0, 0.99)], corrected: bool = False
 ) -> Drawing:
     """The dots are one parameter's gradients: 1, plus each batch's noise. The line is their
     running mean."""
@@ -87,7 +87,7 @@ def running_mean(
 
 
 @kind("adam-step")
-def adam_step(state: State, grad: Annotated[Array, Numbers([4, 0.2, -1], "n")]) -> Drawing:
+def adam_step(grad: Annotated[Array, Numbers([4, 0.2, -1], "n")]) -> Drawing:
     """Drag a gradient, and compare the two steps that it gives."""
     zeros = np.zeros_like(grad)
     moved = nn.adamw_step(zeros, grad, zeros, zeros, 1, 0.1)[0]

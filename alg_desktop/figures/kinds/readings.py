@@ -73,7 +73,6 @@ def small_lens(
 
 @kind("induction-heads", compact=True)
 def induction_heads(
-    state: State,
     labels: Annotated[Words, Labels(["saw", "Mira", "Okafor", "and", "later"], "n")],
     show: Annotated[str, Choice(("induction", "previous"))],
     repeat: int = 2,

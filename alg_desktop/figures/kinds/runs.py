@@ -61,10 +61,7 @@ def rate_sweep(state: State, rate: Annotated[float, Numbers(0.001, "", 0.001, 10
 
 @kind("rate-schedule")
 def rate_schedule(
-    state: State,
-    rate: Annotated[float, Numbers(1, "", 0.001, 10)],
-    warm_up: bool = False,
-    decay: bool = False,
+    rate: Annotated[float, Numbers(1, "", 0.001, 10)], warm_up: bool = False, decay: bool = False
 ) -> Drawing:
     """The same model and the same batches, with a steady rate and with a schedule."""
     steady = replace(_STEADY, rate=rate)
@@ -89,9 +86,7 @@ def rate_schedule(
 
 @kind("overfitting")
 def overfitting(
-    state: State,
-    characters: Annotated[int, Numbers(250, "", 125, 8000, whole=True)],
-    decay: float = 0,
+    characters: Annotated[int, Numbers(250, "", 125, 8000, whole=True)], decay: float = 0
 ) -> Drawing:
     """A small model learns the next character from a short text. The held-out text is always the
     same 1,000 characters."""

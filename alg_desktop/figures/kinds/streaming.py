@@ -16,7 +16,6 @@ _TOKENS = 8
 
 @kind("online-softmax", compact=True)
 def online_softmax(
-    state: State,
     scores: Annotated[Array, Numbers([1, 0, 3, 2], "n")],
     values: Annotated[Array, Numbers([4, 8, 2, 6], "n")],
     seen: int = 2,

@@ -112,7 +112,6 @@ def cross_attention(
 
 @kind("word-order")
 def word_order(
-    state: State,
     x: common.ThreeRows,
     labels: Annotated[Words, Labels(["dog", "bites", "man"], "T")],
     show: Annotated[str, Choice(("without-positions", "with-positions"))],
