@@ -7,7 +7,6 @@ from alg_desktop.figures.kind import Kind
 _MODULES = (
     *("notation", "foundations", "vectors", "products", "softmaxes", "one_query", "all_queries"),
     *("whole_texts", "positions_and_heads", "block", "models", "gradients", "descent"),
-    "whole_model",
     *("backward_pass", "batches", "optimisers", "first_weights", "runs"),
     *("arrays", "language", "real_model"),
     *("readings", "investigating", "gates_and_experts", "streaming", "chat"),

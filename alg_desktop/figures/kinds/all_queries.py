@@ -7,7 +7,7 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds import common
-from alg_desktop.figures.kinds.common import Keys, Meanings, Phrase, Queries, Words
+from alg_desktop.figures.kinds.common import Keys, Meanings, Phrase, Queries, Words, weight_grid
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Flow, Grid, Options, Slider, Switch, Table
 from alg_desktop.figures.phrases import counted, dotted, fine, named, number, vector
@@ -102,7 +102,7 @@ def causal_mask(
         Grid("k", "Last key", k[-1], "key", columns=["", ""]),
     ]
     below = [
-        Grid("weights", "Weights", weights, "accent", i, labels, labels, shade="weights"),
+        weight_grid("Weights", weights, i, labels, labels),
         Grid("totals", "Total", weights.sum(axis=1, keepdims=True), lit=i, columns=[""]),
     ]
     ahead, total = fine(weights[i][~allowed[i]].sum()), fine(weights[i].sum())
@@ -139,7 +139,7 @@ def padding_mask(
     weights, i = nn.softmax(scores), state.row("weights", count, opening=real - 1)
     grids = Table(
         [Grid("scores", "Scaled scores", scores, "ink", i, names, names, faint=~allowed)],
-        [Grid("weights", "Weights", weights, "accent", i, names, names, shade="weights")],
+        [weight_grid("Weights", weights, i, names, names)],
     )
     wasted = weights[i, real:].sum()
     fate = f"The padding takes {fine(wasted)}." if wasted else "None goes to padding."

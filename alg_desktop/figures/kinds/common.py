@@ -1,9 +1,10 @@
 """The parameters and parts that several kinds have in common."""
 
-from typing import Annotated, TypeAlias
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeAlias
 
 from alg_desktop.figures.parameters import Labels, Numbers, counts_the_labels
-from alg_desktop.figures.parts import Column
+from alg_desktop.figures.parts import Column, Grid
 from alg_desktop.figures.phrases import share
 from alg_desktop.nn import Array, Ids
 
@@ -36,3 +37,10 @@ ThreeRows: TypeAlias = Annotated[Array, Numbers([[1, 0], [0, 1], [1, 1]], "T 2")
 def shares(name: str, title: str, p: Array, tone: str = "accent", total: bool = False) -> Column:
     """A column of weights or probabilities."""
     return Column(name, title, p, tone, (0, 1), total=total, write=share)
+
+
+def weight_grid(
+    title: str, p: Array, lit: Any, rows: Sequence[str], columns: Sequence[str], blank: Any = None
+) -> Grid:
+    """The grid called "weights", with each cell shaded by its weight."""
+    return Grid("weights", title, p, "accent", lit, rows, columns, blank=blank, shade="weights")

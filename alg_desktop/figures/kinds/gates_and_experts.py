@@ -7,9 +7,9 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.figures.charts import Chart, Curve, Dot, Handle, Line
 from alg_desktop.figures.kind import State, kind
-from alg_desktop.figures.kinds.common import shares
+from alg_desktop.figures.kinds.common import shares, weight_grid
 from alg_desktop.figures.parameters import Choice, Numbers
-from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider
+from alg_desktop.figures.parts import Bars, Column, Drawing, Options, Slider
 from alg_desktop.figures.phrases import factor, fine, listed, number, numbered, vector
 from alg_desktop.nn import Array
 from alg_desktop.numbers.ranges import decades, steps
@@ -151,20 +151,10 @@ def expert_load(
     loads."""
     weights = _routed(scores + favour * np.eye(4)[0], 2)
     load, names = (weights > 0).sum(axis=0) * 1.0, numbered(4, "expert")
-    rows = numbered(len(scores), "token")
+    rows, columns = numbered(len(scores), "token"), numbered(4)
     layout = (
         Slider("favour", "Added to expert 1", steps(0, 5, 0.5)),
-        Grid(
-            "weights",
-            "Weights on the experts",
-            weights,
-            "accent",
-            None,
-            rows,
-            numbered(4),
-            blank=weights == 0,
-            shade="weights",
-        ),
+        weight_grid("Weights on the experts", weights, None, rows, columns, blank=weights == 0),
         Bars("The load", names, Column("load", "Tokens", load, "accent", (0, len(scores)))),
     )
     return Drawing(

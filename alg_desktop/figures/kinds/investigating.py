@@ -167,17 +167,14 @@ def patching(
             f"{number(lead)}, which is {number((lead - before) / (first - before))} of the gap."
         )
     title = f"Lead of “{told.answer}” over “{told.rival}”"
+    column = Column("leads", title, np.array([*leads.values()]), "accent", _LEADS)
     stories = f"First: {told.text} ___" + f"\nSecond: {told.against} ___" * patched
     layout = (
         _CHOOSER,
         Text(stories, "strong"),
         Switch("off", "Switch the head off instead of patching it"),
         _layer_grid("moves", "How far each head moves the lead", sweep.effects),
-        Bars(
-            title,
-            list(leads),
-            Column("leads", title, np.array([*leads.values()]), "accent", _LEADS),
-        ),
+        Bars(title, list(leads), column),
         told.link("patch" if patched else "switch_off"),
     )
     return Drawing(layout, change)

@@ -121,20 +121,12 @@ def bigram(
         )
     if set(words) - set(vocabulary):
         sentence += f" The table has room for only the first {_MOST_WORDS} different words."
+    counts_title, p_title = "This word (row), then that (column)", f"Chances after “{labels[row]}”"
     layout = (
         Entry("text", "The training text"),
-        Grid(
-            "counts", "This word (row), then that (column)", counts, "accent", row, labels, labels
-        ),
+        Grid("counts", counts_title, counts, "accent", row, labels, labels),
         parts.Switch("add_one", "Add 1 to every count"),
-        Grid(
-            "p",
-            f"Chances after “{labels[row]}”",
-            p[None],
-            rows=[labels[row]],
-            columns=labels,
-            shade="weights",
-        ),
+        Grid("p", p_title, p[None], rows=[labels[row]], columns=labels, shade="weights"),
     )
     return Drawing(layout, sentence, p=p, after_first_word=vocabulary[counts[0].argmax()])
 

@@ -1,4 +1,4 @@
-"""Figures of whole models at work: writing, the cache, shared heads and heads' habits."""
+"""Figures of whole models: their parts, writing, the cache, shared heads and heads' habits."""
 
 from typing import Annotated
 
@@ -8,7 +8,8 @@ from alg_desktop import nn
 from alg_desktop.figures import parts
 from alg_desktop.figures.charts import Box, Chart, Line
 from alg_desktop.figures.kind import State, kind
-from alg_desktop.figures.kinds.common import ThreeRows, Words, shares
+from alg_desktop.figures.kinds.common import ThreeRows, Words, shares, weight_grid
+from alg_desktop.figures.model_map import PARTS, ModelMap
 from alg_desktop.figures.parameters import Choice, Labels, Numbers, counts_the_labels
 from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Grid, Options, Slider, Table
 from alg_desktop.figures.phrases import counted, fine, numbered, vector, verdict
@@ -20,6 +21,15 @@ _WORDS_SHOWN = 8
 _MOST_CACHED = 8
 _HABITS = ("previous", "duplicate", "induction", "sink")
 _REPEATED_NAME = ["saw", "Mira", "Okafor", "and", "later", "Mira", "Okafor"]
+
+
+@kind("whole-model")
+def whole_model(state: State, here: Annotated[str, Choice(tuple(PARTS))]) -> Drawing:
+    """The text goes in at the top, and the next token comes out below. Pick a part to see its
+    job."""
+    is_home = here == state.opening("here") != "model"
+    lead = f"You are here: {PARTS[here].title}. " if is_home else ""
+    return Drawing([ModelMap(lit=here, name="here")], lead + PARTS[here].job)
 
 
 @kind("next-token", compact=True)
@@ -81,10 +91,8 @@ def kv_cache(
         held = f"which now holds {k.size + v.size} numbers"
         work = f"works out 1 row and reads {count - 1} from the cache, {held}"
     slider = Slider("tokens", "Tokens, T", range(1, _MOST_CACHED + 1))
-    bars, caching = (
-        Bars(title, ("cache", "no cache"), column),
-        parts.Switch("cached", "Keep a cache"),
-    )
+    caching = parts.Switch("cached", "Keep a cache")
+    bars = Bars(title, ("cache", "no cache"), column)
     sentence = f"Token {count} {work}. Its output is {vector(weights @ v, 3)} either way."
     return Drawing([slider, caching, bars, Table(grids)], sentence, output=weights @ v)
 
@@ -145,9 +153,7 @@ def real_heads(
     layout = (
         Options("show", "Habit", {name: name.title() for name in _HABITS}),
         Slider("strength", "Query length", steps(0, 20, 0.5)),
-        Grid(
-            "weights", "Weights", p, "accent", lit, labels, labels, blank=~allowed, shade="weights"
-        ),
+        weight_grid("Weights", p, lit, labels, labels, blank=~allowed),
         parts.Link("Look inside a real model", LabLink("heads", model="")),
     )
     return Drawing(layout, sentence)

@@ -12,7 +12,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.figures import phrases
 from alg_desktop.figures.charts import Area, Arrow, Chart, Note, arc, around
 from alg_desktop.figures.kind import State, kind
-from alg_desktop.figures.kinds.common import Words
+from alg_desktop.figures.kinds.common import Words, weight_grid
 from alg_desktop.figures.parameters import Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Flow, Grid, Options, Slider, Switch, Table
 from alg_desktop.figures.phrases import added, counted, fine, listed, number, numbered, vector
@@ -106,7 +106,7 @@ def multi_head(
         [Grid("k", "Keys", k, "key", lit, labels), Grid("v", "Values", v, "value", lit)],
     )
     results = Table(
-        [Grid("weights", "Weights", weights, "accent", None, names, labels, shade="weights")],
+        [weight_grid("Weights", weights, None, names, labels)],
         [Grid("output", "Outputs, joined", trace.output, "ink", lit, [""], margin_for=names)],
     )
     favourites = listed(phrases.leaders(weights[head], labels))

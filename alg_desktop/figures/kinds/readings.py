@@ -7,7 +7,7 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.figures.charts import Arrow, Chart, spanning
 from alg_desktop.figures.kind import State, kind
-from alg_desktop.figures.kinds.common import Words
+from alg_desktop.figures.kinds.common import Words, weight_grid
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Switch, Table
 from alg_desktop.figures.phrases import added, equals, fine, numbered, vector, verdict
@@ -89,33 +89,15 @@ def induction_heads(
     induction = nn.attention_weights(_SHARPNESS * tokens, noted, allowed, 1)
     copied = induction[-1] @ tokens
     weights, layer = (previous, 0) if show == "previous" else (induction, 1)
-    title, places = f"Weights in layer {layer}", numbered(count)
+    heads = {"previous": "Layer 0: previous", "induction": "Layer 1: induction"}
+    places, copy_title = numbered(count), "Copied to the last token"
     rows = [f"{place} {word}" for place, word in zip(places, words, strict=True)]
     layout = (
-        Options(
-            "show", "Head", {"previous": "Layer 0: previous", "induction": "Layer 1: induction"}
-        ),
-        Grid(
-            "weights",
-            title,
-            weights,
-            "accent",
-            count - 1,
-            rows,
-            places,
-            blank=~allowed,
-            shade="weights",
-        ),
+        Options("show", "Head", heads),
+        weight_grid(f"Weights in layer {layer}", weights, count - 1, rows, places, blank=~allowed),
         Slider("repeat", "Word to repeat", range(1, len(labels) + 1)),
         Switch("notes", "Layer 0 writes its notes"),
-        Grid(
-            "copied",
-            "Copied to the last token",
-            copied,
-            "accent",
-            columns=vocabulary,
-            shade="weights",
-        ),
+        Grid("copied", copy_title, copied, "accent", columns=vocabulary, shade="weights"),
     )
     sentence = "With no notes, every key in layer 1 is zero, so its weights are even."
     if notes and show == "previous":

@@ -47,8 +47,8 @@ def rate_sweep(state: State, rate: Annotated[float, Numbers(0.001, "", 0.001, 10
     curve = _loss_chart(
         _STEADY.steps, ("accent", "Held out", np.c_[run.steps, run.held_out]), height=140
     )
-    window, titles = ((-3.2, 1.2), span((0, 5), tried.values(), 0.5)), ("rate", "last loss")
-    ends = Chart("Where each rate ended", (window[0], (0, window[1][1])), 130, titles, axes=False)
+    top, titles = span((0, 5), tried.values(), 0.5)[1], ("rate", "last loss")
+    ends = Chart("Where each rate ended", ((-3.2, 1.2), (0, top)), 130, titles, axes=False)
     ends.log_bases, ends.x_ticks = (10, None), {n: f"{10.0**n:g}" for n in range(-3, 2)}
     ends.add(*(Dot((np.log10(r), end), "muted", name="A run") for r, end in tried.items()))
     untrained = [(-3.2, run.held_out[0]), (1.2, run.held_out[0])]

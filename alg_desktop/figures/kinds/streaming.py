@@ -33,22 +33,14 @@ def online_softmax(
     running, keys = np.array(rows), numbered(len(scores), "key")
     usual = float(nn.softmax(scores[:seen]) @ values[:seen])
     columns, places = ("top", "total", "blend", "output"), numbered(len(scores))
+    read, unread = np.s_[..., :seen], np.s_[seen:]
     layout = (
         Table(
-            [Grid("scores", "Scores", scores, "key", np.s_[..., :seen], columns=places)],
-            [Grid("values", "Values", values, "value", np.s_[..., :seen])],
+            [Grid("scores", "Scores", scores, "key", read, columns=places)],
+            [Grid("values", "Values", values, "value", read)],
         ),
         Slider("seen", "Keys read", range(1, len(scores) + 1)),
-        Grid(
-            "running",
-            "After each key",
-            running,
-            "accent",
-            seen - 1,
-            keys,
-            columns,
-            blank=np.s_[seen:],
-        ),
+        Grid("running", "After each key", running, "accent", seen - 1, keys, columns, blank=unread),
         Switch("rescale", "Shrink the old sums when the top rises"),
     )
     return Drawing(
@@ -68,22 +60,13 @@ def attention_tiles(state: State, size: int = 4, tile: int = 1) -> Drawing:
     across = _TOKENS // size
     tile = state.inputs["tile"] = min(tile, across**2)
     row, column = (size * each for each in divmod(tile - 1, across))
-    absent = np.ones((_TOKENS, _TOKENS), dtype=bool)
-    absent[row : row + size, column : column + size] = False
-    places = numbered(_TOKENS)
+    held = np.zeros((_TOKENS, _TOKENS), dtype=bool)
+    held[row : row + size, column : column + size] = True
+    scores, places = q @ k.T * 1.0, numbered(_TOKENS)
     layout = (
         Options("size", "Tile", {each: f"{each} × {each}" for each in (2, 4, _TOKENS)}, True),
         Slider("tile", "Tile number", range(1, max(across**2, 2) + 1), shown=across > 1),
-        Grid(
-            "scores",
-            "Scores in memory",
-            q @ k.T * 1.0,
-            "accent",
-            ~absent,
-            places,
-            places,
-            blank=absent,
-        ),
+        Grid("scores", "Scores in memory", scores, "accent", held, places, places, blank=~held),
     )
     return Drawing(
         layout,

@@ -50,7 +50,7 @@ def self_attention(
     trace = attend(Scene(x=table[ids - 1], w_q=w_q, w_k=w_k, w_v=w_v))
     weights, values, output = trace.weights[0], trace.v[0], trace.output[i]
     grids = [
-        Grid("weights", "Weights", weights, "accent", i, names, names, shade="weights"),
+        common.weight_grid("Weights", weights, i, names, names),
         Grid("values", "× values", values, "value", columns=axes),
         Grid("outputs", "= outputs", trace.output, lit=i, columns=axes),
     ]
@@ -88,7 +88,7 @@ def cross_attention(
     weights, i = trace.weights[0], state.row("weights", rows)
     grids = [
         Grid("q", "Queries", q[:rows], "query", i, askers, ["", ""]),
-        Grid("weights", f"Weights, {shape}", weights, "accent", i, (), sources, shade="weights"),
+        common.weight_grid(f"Weights, {shape}", weights, i, (), sources),
         Grid("outputs", "Outputs", trace.output, lit=i, columns=["", ""]),
     ]
     diagram = Chart("Who draws on whom", ((0, 1), (-0.2, 1.2)), 120, grows=False, bare=True)
