@@ -94,6 +94,12 @@ def figure_scene(figure: Figure) -> "Scene":
     return scene
 
 
+def core_steps_before(concept: Concept, step: Step) -> list[Step]:
+    """A quick reader skips the deep steps, so what those do to a figure does not carry on."""
+    place = concept.steps.index(step) if step in concept.steps else 0
+    return [each for each in concept.steps[:place] if each.tier == "core"]
+
+
 def _usual_figure(concept_id: str) -> Figure | None:
     if concept_id in _ONE_QUERY_CONCEPTS:
         return Figure(kind=WORKBENCH)
@@ -106,11 +112,7 @@ def _usual_figure(concept_id: str) -> Figure | None:
 
 def _on_nearest_scene(figure: Figure, concept: Concept, step: Step | None) -> Figure:
     """The figure on the step's own scene, else the latest before it, else the concept's first."""
-    earlier: tuple[Step, ...] = ()
-    if step is not None:
-        place = concept.steps.index(step) if step in concept.steps else 0
-        # A quick reader skips the deep steps, so their scenes do not carry on.
-        earlier = (*(each for each in concept.steps[:place] if each.tier == "core"), step)
+    earlier = [*core_steps_before(concept, step), step] if step else []
     for candidate in (*reversed(earlier), *concept.steps):
         if (scene := step_scene(concept, candidate)) is not None:
             return _on_scene(figure, scene)

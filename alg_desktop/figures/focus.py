@@ -12,7 +12,7 @@ from alg_desktop.course.examples.functions import Value, as_setting
 from alg_desktop.course.examples.language import evaluate, split_at_commas
 from alg_desktop.course.model import Concept, Course, Figure, Step
 from alg_desktop.course.problems import ExampleError, excerpt
-from alg_desktop.figures import figure_for
+from alg_desktop.figures import core_steps_before, figure_for
 from alg_desktop.nn.ops import Mask
 
 _TARGET = re.compile(r"([^\W\d]\w*)\s*(\[.*\])?", re.DOTALL)
@@ -67,10 +67,8 @@ def spotlight_for(course: Course, concept: Concept, step: Step | None) -> Spotli
 
 def opening_settings(course: Course, concept: Concept, step: Step) -> dict[str, Any]:
     """The step's own, else those that the core steps before it left on the same figure."""
-    place = concept.steps.index(step) if step in concept.steps else 0
-    earlier = [each for each in concept.steps[:place] if each.tier == "core"]
     figure: Figure | None = None
-    for each in (step, *reversed(earlier)):
+    for each in (step, *reversed(core_steps_before(concept, step))):
         if each.focus is not None and each.focus.settings:
             figure = figure or figure_for(course, concept, step)
             if _is_same(figure, figure_for(course, concept, each)):

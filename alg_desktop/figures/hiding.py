@@ -13,7 +13,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.figures.charts import Area, Arrow, Chart, Dot, Mark, Note, Point, around
 from alg_desktop.figures.focus import Target
 from alg_desktop.figures.kind import State
-from alg_desktop.figures.named_cells import Chosen, chosen_cells, named_values
+from alg_desktop.figures.named_cells import Chosen, named_values
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Part
 from alg_desktop.figures.phrases import UNKNOWN, vector
 from alg_desktop.nn.ops import Array
@@ -27,7 +27,7 @@ def veiled(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing
     """The sentence goes too, and so does whatever a chart draws but the inputs."""
     if not targets:
         return drawing
-    chosen = chosen_cells(state, drawing, targets)
+    chosen = Chosen(state, drawing, targets)
     shown = drawing.with_parts(lambda part: _veiled_part(state, part, chosen))
     is_marked = any(np.isnan(shown.values[name]).any() for name in shown.plotted)
     shown.sentence = _MARKED if is_marked else _UNMARKED

@@ -10,14 +10,14 @@ from alg_desktop.errors import InputError
 from alg_desktop.figures.charts import Arrow, Chart, Dot
 from alg_desktop.figures.focus import Target
 from alg_desktop.figures.kind import State
-from alg_desktop.figures.named_cells import Chosen, chosen_cells
+from alg_desktop.figures.named_cells import Chosen
 from alg_desktop.figures.parts import Bars, Drawing, Grid, Options, Part, Slider, Switch
 
 
 def point_at_lit(state: State, targets: Sequence[Target]) -> None:
     """Move each cursor to what is lit, so that the kind's own sentence is about that."""
     drawing = state.draw()
-    chosen = chosen_cells(state, drawing, [each for each in targets if each.index]).named
+    chosen = Chosen(state, drawing, [each for each in targets if each.index]).named
     for part in drawing.parts:
         if isinstance(part, Bars):
             names = [column.name for column in part.columns]
@@ -34,7 +34,7 @@ def point_at_lit(state: State, targets: Sequence[Target]) -> None:
 def lit(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing:
     if not targets:
         return drawing
-    chosen = chosen_cells(state, drawing, targets)
+    chosen = Chosen(state, drawing, targets)
     shown = drawing.with_parts(lambda part: _lit_part(part, chosen))
     shown.values, shown.plotted = drawing.values, drawing.plotted
     shown.lit_controls = {each.name for each in targets}
@@ -44,7 +44,7 @@ def lit(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing:
 def require_visible(state: State, target: Target) -> None:
     """Raises `InputError` if lighting it would change nothing on the screen."""
     drawing = state.draw()
-    chosen = chosen_cells(state, drawing, [target])
+    chosen = Chosen(state, drawing, [target])
     for part in drawing.parts:
         is_control = isinstance(part, Slider | Switch | Options) and part.name == target.name
         if getattr(part, "shown", True) and (is_control or _lit_part(part, chosen) is not part):

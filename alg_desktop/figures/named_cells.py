@@ -1,7 +1,6 @@
 """Finding the numbers that a step names, wherever a drawing shows them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,13 +13,23 @@ from alg_desktop.figures.parts import Column, Drawing
 from alg_desktop.nn.ops import Array, Mask
 
 
-@dataclass
 class Chosen:
-    named: dict[str, Mask] = field(default_factory=dict)
-    values: dict[str, Array] = field(default_factory=dict)
-    # The chosen numbers that have no grid or column of their own, such as a total or a loss.
-    loose: list[float] = field(default_factory=list)
-    inputs: frozenset[str] = frozenset()
+    """The numbers of one drawing that some targets pick."""
+
+    def __init__(self, state: State, drawing: Drawing, targets: Sequence[Target]) -> None:
+        self.values, self.inputs = named_values(state, drawing), frozenset(state.inputs)
+        self.named: dict[str, Mask] = {}
+        # The chosen numbers that have no grid or column of their own, such as a total or a loss.
+        self.loose: list[float] = []
+        for target in (each for each in targets if each.name in self.values):
+            numbers = self.values[target.name]
+            try:
+                cells = target.cells(numbers.shape)
+            except InputError:  # The learner has made it smaller, and the entry is gone.
+                cells = np.zeros(numbers.shape, dtype=bool)
+            self.named[target.name] = cells | self.named.get(target.name, False)
+            if target.name not in drawing.plotted and target.name not in self.inputs:
+                self.loose += numbers[cells].tolist()
 
     def cells_of(self, name: str, values: Array, copies: bool = False) -> Mask:
         """With `copies`, a result that repeats a chosen one under another name counts too."""
@@ -75,20 +84,6 @@ def require_known(state: State, target: Target) -> None:
         )
     if not target.cells(values[target.name].shape).any():
         raise InputError(f"{target} picks no numbers.")
-
-
-def chosen_cells(state: State, drawing: Drawing, targets: Sequence[Target]) -> Chosen:
-    values, chosen = named_values(state, drawing), Chosen(inputs=frozenset(state.inputs))
-    for target in (each for each in targets if each.name in values):
-        numbers = chosen.values[target.name] = values[target.name]
-        try:
-            cells = target.cells(numbers.shape)
-        except InputError:  # The learner has made it smaller, and the entry is gone.
-            cells = np.zeros(numbers.shape, dtype=bool)
-        chosen.named[target.name] = cells | chosen.named.get(target.name, False)
-        if target.name not in drawing.plotted and target.name not in state.inputs:
-            chosen.loose += numbers[cells].tolist()
-    return chosen
 
 
 def _same(one: Array, other: Array) -> bool:
