@@ -149,8 +149,7 @@ class ModelMap:
     """A schematic, or with `numbers` a real model at work."""
 
     lit: str = ""
-    marked: frozenset[str] = frozenset()
-    mark_words: str = "yours"
+    marked: frozenset[str] = frozenset()  # the parts that run the learner's own code
     numbers: ModelNumbers | None = None
     name: str = "part"  # in a lesson's figure, the input that a click changes
 

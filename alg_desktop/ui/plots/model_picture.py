@@ -1,10 +1,13 @@
 """The one picture of a whole model: a schematic with parts lit or marked, or a model at work."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from alg_desktop.figures.model_map import PARTS, ModelMap, ModelNumbers
+from alg_desktop.nn.ops import Array
 from alg_desktop.numbers.labelled import Numbers
 from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.model_at_work import NUMBERS_SHOWN, Places, paint_at_work, place_numbers
@@ -40,12 +43,6 @@ class ModelPicture(Plot):
         self.ensure_arranged()
         return self._layout.boxes[part].toRect()
 
-    @property
-    def places(self) -> Places:
-        self.ensure_arranged()
-        assert self._places is not None, "Only a model at work has layers and heads to pick."
-        return self._places
-
     def numbers(self) -> Numbers:
         shown = self.shown
         if shown.numbers is not None:
@@ -54,7 +51,7 @@ class ModelPicture(Plot):
         return Numbers(
             states,
             [each.title for each in PARTS.values()],
-            ("lit", shown.mark_words),
+            ("lit", "yours"),
             lambda row, column: "yes" if states[row, column] else "",
         )
 
@@ -66,7 +63,7 @@ class ModelPicture(Plot):
         if self.part:
             words.append(f"{PARTS[self.part].title}. {PARTS[self.part].job}")
         if marked := [part.title for name, part in PARTS.items() if name in shown.marked]:
-            words.append(f"{shown.mark_words.capitalize()}: {', '.join(marked)}.")
+            words.append(f"Yours: {', '.join(marked)}.")
         if (numbers := shown.numbers) is not None:
             words.append(f"Layer {numbers.layer}, head {numbers.head}.")
         return " ".join(words)
@@ -88,8 +85,8 @@ class ModelPicture(Plot):
             paint_at_work(painter, self.shown, self._layout, self._places)
 
     def pressed_at(self, place: QPointF) -> None:
-        if (numbers := self.shown.numbers) is not None:
-            places = self.places
+        numbers, places = self.shown.numbers, self._places
+        if numbers is not None and places is not None:
             for signal, boxes, values in (
                 (self.layer_picked, places.layers, range(len(places.layers))),
                 (self.head_picked, places.heads, range(len(places.heads))),
@@ -149,24 +146,22 @@ def _within(index: int, count: int) -> int:
 
 def _as_table(numbers: ModelNumbers) -> Numbers:
     """A row for each thing drawn. A vector gives its first numbers, as in the picture."""
-    layer = f"Layer {numbers.layer}"
-    stages = ("stream entering", "stream after attention", "stream leaving")
-    rows = [
-        (f"Embedding of {n}", row)
-        for n, row in zip(numbers.labels, numbers.embeddings, strict=True)
-    ]
-    rows += [(f"{layer}, {n}", row) for n, row in zip(stages, numbers.stream, strict=True)]
-    rows += [(f"{layer}, feed-forward units", numbers.hidden)]
-    singles = [
-        *(
-            (f"Head {numbers.head} on {n}", w)
-            for n, w in zip(numbers.labels, numbers.looks, strict=True)
-        ),
-        *((f"After layer {n}: {g.label}", g.chance) for n, g in enumerate(numbers.layer_guesses)),
-        *((f"Next token: {each.label}", each.chance) for each in numbers.guesses),
-    ]
-    rows += [(name, np.array([value])) for name, value in singles]
+    rows = list(_table_rows(numbers))
     values = np.full((len(rows), NUMBERS_SHOWN), np.nan)
     for line, (_, row) in zip(values, rows, strict=True):
         line[: len(row)] = row[:NUMBERS_SHOWN]
     return Numbers(values, [name for name, _ in rows])
+
+
+def _table_rows(numbers: ModelNumbers) -> Iterator[tuple[str, Array | list[float]]]:
+    for token, embedding in zip(numbers.labels, numbers.embeddings, strict=True):
+        yield f"Embedding of {token}", embedding
+    for stage, row in zip(("entering", "after attention", "leaving"), numbers.stream, strict=True):
+        yield f"Layer {numbers.layer}, stream {stage}", row
+    yield f"Layer {numbers.layer}, feed-forward units", numbers.hidden
+    for token, weight in zip(numbers.labels, numbers.looks, strict=True):
+        yield f"Head {numbers.head} on {token}", [weight]
+    for layer, guess in enumerate(numbers.layer_guesses):
+        yield f"After layer {layer}: {guess.label}", [guess.chance]
+    for guess in numbers.guesses:
+        yield f"Next token: {guess.label}", [guess.chance]
