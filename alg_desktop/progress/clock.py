@@ -17,9 +17,13 @@ def local_now() -> datetime:
     return datetime.now().astimezone()
 
 
-def end_of_day(moment: datetime) -> datetime:
-    """The next midnight, in the moment's own time zone."""
-    return moment.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+def start_of_day(moment: datetime) -> float:
+    """The timestamp of the last midnight, in the moment's own time zone."""
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0, fold=0).timestamp()
+
+
+def end_of_day(moment: datetime) -> float:
+    return start_of_day(moment + timedelta(days=1))
 
 
 def date_in_words(day: datetime) -> str:

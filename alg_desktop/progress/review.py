@@ -45,7 +45,7 @@ def replay(attempts: Iterable[AttemptRecord], now: datetime) -> Schedule:
         then = datetime.fromtimestamp(each.at, now.tzinfo)
         if schedule is None and each.outcome in PASSES:
             schedule = reschedule(None, each.outcome, then)
-        elif schedule is not None and schedule.due_at < end_of_day(then).timestamp():
+        elif schedule is not None and schedule.due_at < end_of_day(then):
             schedule = reschedule(schedule.card, each.outcome, then)
     return schedule or Schedule(None, now.timestamp())
 

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cache
 
 from alg_desktop.practice import slips
-from alg_desktop.progress.clock import end_of_day
+from alg_desktop.progress.clock import end_of_day, start_of_day
 from alg_desktop.tutor.journey import ConceptState, Tutor
 from alg_desktop.tutor.review_plan import missed_for_today
 
@@ -40,8 +40,8 @@ class Advice:
 
 
 def reviewed_today(tutor: Tutor) -> set[str]:
-    tonight = end_of_day(tutor.clock())
-    return tutor.records.reviewed((tonight - timedelta(days=1)).timestamp(), tonight.timestamp())
+    now = tutor.clock()
+    return tutor.records.reviewed(start_of_day(now), end_of_day(now))
 
 
 def daily_queue(tutor: Tutor) -> list[str]:
@@ -58,8 +58,8 @@ def frequent_slips(tutor: Tutor) -> list[FrequentSlip]:
 
 def repeated_slips(tutor: Tutor) -> list[FrequentSlip]:
     """Slips made again lately, and since the concept behind them was last passed."""
-    tonight = end_of_day(tutor.clock()).timestamp()
-    made = tutor.records.slips_made((tutor.clock() - SLIP_MEMORY).timestamp(), tonight)
+    now = tutor.clock()
+    made = tutor.records.slips_made((now - SLIP_MEMORY).timestamp(), end_of_day(now))
     last_pass = cache(tutor.records.last_pass)
     unmended = []
     for (slip, concept), numbers in made.items():

@@ -57,25 +57,17 @@ class Tutor:
             if each in concepts
         }
         goal = self.records.setting("goal")
-        self._goal: str = goal if goal in concepts else self.course.goal
-        self._depth: Depth = "thorough" if self.records.setting("depth") == "thorough" else "quick"
-
-    @property
-    def goal(self) -> str:
-        return self._goal
+        self.goal: str = goal if goal in concepts else self.course.goal
+        self.depth: Depth = "thorough" if self.records.setting("depth") == "thorough" else "quick"
 
     def set_goal(self, concept_id: str) -> None:
         self._require(concept_id)
         self.records.set_setting("goal", concept_id)
-        self._goal = concept_id
-
-    @property
-    def depth(self) -> Depth:
-        return self._depth
+        self.goal = concept_id
 
     def set_depth(self, depth: Depth) -> None:
         self.records.set_setting("depth", depth)
-        self._depth = depth
+        self.depth = depth
 
     def record(self, concept_id: str) -> ConceptRecord:
         return self._progress.get(concept_id, _UNTOUCHED)
@@ -116,15 +108,15 @@ class Tutor:
 
     def due(self) -> list[str]:
         """Today's reviews, the longest overdue first."""
-        tonight = end_of_day(self.clock()).timestamp()
+        tonight = end_of_day(self.clock())
         dates = ((record.due_at, each) for each, record in self._progress.items())
         return [each for _, each in sorted(d for d in dates if d[0] is not None and d[0] < tonight)]
 
     def full_route(self) -> list[str]:
         """The route to the goal, known concepts included."""
-        if self._goal not in self._orders:
-            self._orders[self._goal] = routes.route(self.course, self._goal)
-        return list(self._orders[self._goal])
+        if self.goal not in self._orders:
+            self._orders[self.goal] = routes.route(self.course, self.goal)
+        return list(self._orders[self.goal])
 
     def route(self) -> list[str]:
         states = self.states()
@@ -152,7 +144,7 @@ class Tutor:
     def steps(self, concept_id: str) -> tuple[Step, ...]:
         steps = self.course.concepts_by_id[concept_id].steps
         core = tuple(step for step in steps if step.tier == "core")
-        return core if self._depth == "quick" and core else steps
+        return core if self.depth == "quick" and core else steps
 
     def place(self, concept_id: str) -> str:
         """The step to open: the last one visited, or the nearest before it that still shows."""

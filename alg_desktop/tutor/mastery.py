@@ -4,12 +4,12 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from alg_desktop.course.model import Course, Exercise
 from alg_desktop.practice.authored import question_exercises
 from alg_desktop.practice.registry import BY_HAND, KINDS, exercises_for, kind_of
-from alg_desktop.progress.clock import end_of_day
+from alg_desktop.progress.clock import start_of_day
 from alg_desktop.progress.records import PASSES, AttemptRecord, Mode, Outcome
 from alg_desktop.tutor.journey import Tutor
 
@@ -133,8 +133,7 @@ def _follows_a_miss(tutor: Tutor, attempt: AttemptRecord) -> bool:
     if record.mastered_at is None:
         since = 0.0
     elif record.due_at is not None and attempt.concept in tutor.due():
-        due = datetime.fromtimestamp(record.due_at, tutor.clock().tzinfo)
-        since = (end_of_day(due) - timedelta(days=1)).timestamp()
+        since = start_of_day(datetime.fromtimestamp(record.due_at, tutor.clock().tzinfo))
     else:
         return False
     return tutor.is_at_gate(attempt) and any(

@@ -4,14 +4,13 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import chain, zip_longest
 
 from alg_desktop.course.model import Exercise, Misconception
 from alg_desktop.course.text.markup import every_question
 from alg_desktop.practice.authored import AUTHORED, question_exercise, stands_alone
 from alg_desktop.practice.find_the_bug import bug_exercises
-from alg_desktop.progress.clock import end_of_day
+from alg_desktop.progress.clock import start_of_day
 from alg_desktop.progress.records import AttemptRecord, Mode, Outcome
 from alg_desktop.tutor.journey import Tutor
 from alg_desktop.tutor.mastery import exercise_to_review, fresh_seed, record_answer
@@ -31,7 +30,7 @@ class ReviewItem:
     def sit(self, tutor: Tutor) -> Sitting:
         """Not for a why-question, which the learner judges."""
         if self.is_quick:
-            return QuickSitting(tutor, self.concept, self.exercise)
+            return QuickSitting(tutor, self.concept, self.exercise, Mode.QUICK)
         return Sitting(tutor, self.concept, self.exercise, Mode.REVIEW)
 
 
@@ -44,7 +43,7 @@ def review_plan(tutor: Tutor, concept_ids: Sequence[str]) -> list[ReviewItem]:
 
 def missed_for_today(tutor: Tutor) -> list[ReviewItem]:
     """From lessons last opened before today, the longest waiting first."""
-    morning = _morning(tutor)
+    morning = start_of_day(tutor.clock())
     waiting: list[tuple[float, ReviewItem]] = []
     for concept_id in concepts_with_misses(tutor):
         if (tutor.record(concept_id).visited_at or 0) >= morning:
@@ -78,7 +77,7 @@ def _short_question(tutor: Tutor, concept_id: str) -> ReviewItem | None:
     offered = [each for each in chain.from_iterable(pairs) if each is not None]
     latest = _latest_quick(tutor, concept_id)
     asked = {each.key: latest[each.key] for each in offered if each.key in latest}
-    if not offered or any(each.at >= _morning(tutor) for each in asked.values()):
+    if not offered or any(each.at >= start_of_day(tutor.clock()) for each in asked.values()):
         return None
 
     def urgency(exercise: Exercise) -> tuple[int, float]:
@@ -120,7 +119,3 @@ def _latest_quick(tutor: Tutor, concept_id: str) -> dict[str, AttemptRecord]:
     """How each short question last ended, by its exercise's key."""
     quick = (each for each in tutor.records.attempts(concept_id) if each.mode is Mode.QUICK)
     return {each.exercise_key: each for each in quick if each.outcome is not Outcome.MISSED}
-
-
-def _morning(tutor: Tutor) -> float:
-    return (end_of_day(tutor.clock()) - timedelta(days=1)).timestamp()

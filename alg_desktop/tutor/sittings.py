@@ -111,9 +111,6 @@ class Sitting:
 class QuickSitting(Sitting):
     """A short question in a review. Luck could pass it, so it moves no review's date."""
 
-    def __init__(self, tutor: Tutor, concept_id: str, exercise: Exercise) -> None:
-        super().__init__(tutor, concept_id, exercise, Mode.QUICK)
-
     def _outcome_when_solved(self) -> Outcome:
         return Outcome.HELPED if self.attempt.misses or self.attempt.shown else Outcome.CLEAN
 
