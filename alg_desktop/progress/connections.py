@@ -4,15 +4,11 @@ import errno
 import re
 import sqlite3
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 
-from alg_desktop.progress.migrations import (
-    ForeignDatabaseError,
-    has_schema,
-    migrate,
-    schema_version,
-)
+from alg_desktop.progress.migrations import DamagedError, has_schema, migrate, schema_version
 
 LOCK_PATIENCE = 3.0  # seconds to wait for another program's write
 
@@ -31,16 +27,12 @@ _OBSTACLES = {
 }
 
 
-class DamagedError(Exception):
-    """The database failed SQLite's own check."""
-
-
 def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def is_damage(error: Exception) -> bool:
-    if isinstance(error, DamagedError | ForeignDatabaseError):
+    if isinstance(error, DamagedError):
         return True
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -68,10 +60,19 @@ def _connect(target: str, patience: float = LOCK_PATIENCE) -> sqlite3.Connection
     return connection
 
 
+@contextmanager
+def closed_on_error(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """For a connection that is to stay open if setting it up succeeds."""
+    try:
+        yield connection
+    except BaseException:
+        connection.close()
+        raise
+
+
 def in_memory(original: sqlite3.Connection | None = None) -> sqlite3.Connection:
     """An up-to-date database in memory: a copy of `original`, or empty."""
-    connection = _connect(":memory:")
-    try:
+    with closed_on_error(_connect(":memory:")) as connection:
         if original is not None:
             # The backup call retries a lock for ever, whereas a read gives up.
             with original:
@@ -79,9 +80,6 @@ def in_memory(original: sqlite3.Connection | None = None) -> sqlite3.Connection:
                 schema_version(original)
                 original.backup(connection)
         migrate(connection)
-    except BaseException:
-        connection.close()
-        raise
     return connection
 
 
@@ -133,15 +131,11 @@ def for_writing(path: Path, patience: float = LOCK_PATIENCE) -> sqlite3.Connecti
         # Closing a writable connection folds the log into the file, so look first.
         with closing(for_reading(path)) as reader:
             check_soundness(reader)
-    connection = _connect(uri(path.absolute()), patience)
-    try:
+    with closed_on_error(_connect(uri(path.absolute()), patience)) as connection:
         check_soundness(connection)
         # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
         connection.execute("PRAGMA fullfsync = ON")
         _use_write_ahead_log(connection, patience)
-    except BaseException:
-        connection.close()
-        raise
     return connection
 
 

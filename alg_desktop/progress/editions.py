@@ -81,11 +81,8 @@ def _likeness(new: Outline, old: Outline) -> tuple[int, float]:
     if 2 * shared <= (fewer if has_common_source else more):
         return _UNRELATED
     if "passages" not in old:
-        return (
-            (0, shared / more)
-            if has_common_source or new["sources"] == old["sources"]
-            else _UNRELATED
-        )
+        same_sources = has_common_source or new["sources"] == old["sources"]
+        return (0, shared / more) if same_sources else _UNRELATED
     # Ids such as lesson-1 are common to unrelated courses, so the content has a vote.
     titles = old.get("titles", {})
     both = titles.keys() & new["titles"].keys()

@@ -51,8 +51,8 @@ class NewerSchemaError(Exception):
     """The database was written by a later release."""
 
 
-class ForeignDatabaseError(Exception):
-    """The file is a SQLite database, but not a profile."""
+class DamagedError(Exception):
+    """The database failed SQLite's own check, or is not a profile."""
 
 
 def schema_version(connection: sqlite3.Connection) -> int:
@@ -65,7 +65,7 @@ def schema_version(connection: sqlite3.Connection) -> int:
     if version > len(MIGRATIONS) and owner in (0, APPLICATION_ID):
         raise NewerSchemaError(version)
     if owner != APPLICATION_ID and (tables or version):
-        raise ForeignDatabaseError
+        raise DamagedError
     return int(version)
 
 

@@ -84,14 +84,12 @@ class ProgressStore:
         """Try to put waiting writes on the disk. True if nothing is left unsaved."""
         if self._waiting is None or self._refused:
             return self.saving
-        disk = None
         try:
             disk = connections.for_writing(self.path, _RETRY_PATIENCE)
-            migrations.migrate(disk)
-            _commit(disk, [statement for write in self._waiting for statement in write])
+            with connections.closed_on_error(disk):
+                migrations.migrate(disk)
+                _commit(disk, [statement for write in self._waiting for statement in write])
         except Exception as error:
-            if disk is not None:
-                disk.close()
             newer = isinstance(error, migrations.NewerSchemaError)
             if not (newer or connections.obstacle(error) or connections.is_damage(error)):
                 raise
@@ -170,8 +168,7 @@ class ProgressStore:
             return self._fall_back(error)
 
     def _open_on_disk(self) -> sqlite3.Connection:
-        connection = connections.for_writing(self.path)
-        try:
+        with connections.closed_on_error(connections.for_writing(self.path)) as connection:
             version = migrations.schema_version(connection)
             if 0 < version < len(migrations.MIGRATIONS):
                 with suppress(InputError):  # a disk that refuses this will refuse the migration
@@ -181,9 +178,6 @@ class ProgressStore:
                 _commit(connection, [(_SET, (_RECOVERY, json.dumps(latest.name)))])
             # A read-only file opens happily, so ask for the write lock to find out now.
             _commit(connection, [("DELETE FROM settings WHERE key IS NULL", ())])
-        except BaseException:
-            connection.close()
-            raise
         return connection
 
     def _start_afresh(self) -> sqlite3.Connection:
@@ -212,7 +206,7 @@ class ProgressStore:
         )
         try:
             return connections.copy_in_memory(self.path)
-        except (sqlite3.Error, OSError, connections.DamagedError, migrations.ForeignDatabaseError):
+        except (sqlite3.Error, OSError, migrations.DamagedError):
             return connections.in_memory()
         except migrations.NewerSchemaError:
             self._refused = True
@@ -249,7 +243,7 @@ class ProgressStore:
     def _back_up_daily(self) -> None:
         # An empty or unrecovered profile must not push the good copies out.
         if self.saving and self._has_progress() and self.recovery is None:
-            with suppress(InputError, sqlite3.Error, connections.DamagedError):
+            with suppress(InputError, sqlite3.Error, migrations.DamagedError):
                 connections.check_soundness(self._connection)
                 self.rotation.add(self._connection, "daily")
 
