@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,27 +17,22 @@ MOST_TERMS = 6
 @dataclass(frozen=True)
 class Arithmetic:
     rule: str  # in words
-    sum_runs: Sequence[Span]  # the same with numbers
+    sum_spans: Sequence[Span]  # the same with numbers
     value: float  # worked out from those numbers, not copied from the trace
     sources: Sequence[Region]
-
-
-@dataclass(frozen=True)
-class Explanation:
-    name: Sequence[Span]
-    working: Arithmetic
+    name: Sequence[Span] = ()  # of the cell
 
     @property
     def spans(self) -> list[Span]:
-        result = Span(format_short(self.working.value, 4), strong=True)
-        sums = [*self.working.sum_runs, Span(" = ")] if self.working.sum_runs else []
-        return [*self.name, Span(f"  {self.working.rule}\n", "muted"), *sums, result]
+        result = Span(format_short(self.value, 4), strong=True)
+        sums = [*self.sum_spans, Span(" = ")] if self.sum_spans else []
+        return [*self.name, Span(f"  {self.rule}\n", "muted"), *sums, result]
 
 
 @np.errstate(over="ignore")
-def explain(stages: Stages, cell: Cell) -> Explanation:
-    source = stages.source(cell.stage)
-    return Explanation(_name(stages, cell), _Worker(stages, cell).work(source))
+def explain(stages: Stages, cell: Cell) -> Arithmetic:
+    arithmetic = _Worker(stages, cell).work(stages.source(cell.stage))
+    return replace(arithmetic, name=_name(stages, cell))
 
 
 def _name(stages: Stages, cell: Cell) -> list[Span]:
@@ -233,7 +228,7 @@ class _Worker:
         mean = self.dot("", self.row("weights", self.i), self.row("grad_weights", self.i))
         weight, gradient = self.one(self.at("weights")), self.one(self.at("grad_weights"))
         spans = [_number(weight), Span(" × ("), _number(gradient, bracketed=False), Span(" − (")]
-        spans += [*mean.sum_runs, Span("))")]
+        spans += [*mean.sum_spans, Span("))")]
         rule = "the weight, times how far its gradient is above the row's weighted mean"
         return Arithmetic(rule, spans, weight * (gradient - mean.value), mean.sources)
 

@@ -11,16 +11,9 @@ from alg_desktop.nn.ops import Array, Mask
 def numpy_script(scene: Scene) -> str:
     """With the backward pass too, when the scene has an upstream gradient."""
     parts = [_inputs(scene), _helpers(scene), _forward(scene)]
-    printed = ["weights", "output"]
     if scene.upstream is not None:
         parts.append(_backward(scene))
-        printed += [f"grad_{name.upper()}" for name in scene.inputs]
-    parts.append(
-        iter(
-            ["np.set_printoptions(precision=4, suppress=True)"]
-            + [f'print("{name}", {name}, sep="\\n")' for name in printed]
-        )
-    )
+    parts.append(_printing(scene))
     blocks = ("\n".join(part).strip("\n") for part in parts)
     return "\n\n".join(["import numpy as np", *filter(None, blocks)]) + "\n"
 
@@ -109,6 +102,13 @@ def _backward(scene: Scene) -> Iterator[str]:
         yield "grad_W_Q, grad_W_K, grad_W_V = X.T @ grad_Q, X.T @ grad_K, X.T @ grad_V"
         residual = " + grad_output" if scene.residual else ""
         yield f"grad_X = grad_Q @ W_Q.T + grad_K @ W_K.T + grad_V @ W_V.T{residual}"
+
+
+def _printing(scene: Scene) -> Iterator[str]:
+    gradients = [f"grad_{name.upper()}" for name in scene.inputs if scene.upstream is not None]
+    yield "np.set_printoptions(precision=4, suppress=True)"
+    for name in ("weights", "output", *gradients):
+        yield f'print("{name}", {name}, sep="\\n")'
 
 
 def _turned(scene: Scene, name: str) -> str:

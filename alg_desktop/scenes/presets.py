@@ -12,8 +12,8 @@ from alg_desktop.nn.ops import padding_mask
 class Preset:
     title: str
     point: str
-    view: str  # where it shows best
     scene: Scene
+    view: str = ""  # where it shows best, if that is not where such a scene usually opens
 
 
 def opening_scene() -> Scene:
@@ -58,39 +58,36 @@ def _one_query_presets() -> list[Preset]:
     start = opening_scene()
     long_key = np.array([[1, -0.5], [0, 1], [3, 2], [-1, 1]])
     return [
-        Preset(title, point, "query", scene)
-        for title, point, scene in (
-            (
-                "One query, four keys",
-                "The key with the largest dot product gets the most weight, but never all of it.",
-                start,
-            ),
-            (
-                "A tie",
-                "Keys 1 and 3 differ only in a direction that the query ignores, so they tie.",
-                replace(start, q=np.array([[1.0, 0]])),
-            ),
-            (
-                "Length beats direction",
-                "Key 1 points exactly along the query, yet the longer key 3 wins.",
-                replace(start, k=long_key),
-            ),
-            (
-                "A zero query averages",
-                "Every score is 0, so the weights are equal and the output is the values' mean.",
-                replace(start, q=np.zeros((1, 2))),
-            ),
-            (
-                "A long query picks one",
-                "The same direction at five times the length: softmax all but picks one value.",
-                replace(start, q=np.array([[10.0, -5]])),
-            ),
-            (
-                "Masking the winner",
-                "Key 1 is masked, and the others share its weight in their old proportions.",
-                replace(start, mask=np.array([[False, True, True, True]])),
-            ),
-        )
+        Preset(
+            "One query, four keys",
+            "The key with the largest dot product gets the most weight, but never all of it.",
+            start,
+        ),
+        Preset(
+            "A tie",
+            "Keys 1 and 3 differ only in a direction that the query ignores, so they tie.",
+            replace(start, q=np.array([[1.0, 0]])),
+        ),
+        Preset(
+            "Length beats direction",
+            "Key 1 points exactly along the query, yet the longer key 3 wins.",
+            replace(start, k=long_key),
+        ),
+        Preset(
+            "A zero query averages",
+            "Every score is 0, so the weights are equal and the output is the values' mean.",
+            replace(start, q=np.zeros((1, 2))),
+        ),
+        Preset(
+            "A long query picks one",
+            "The same direction at five times the length: softmax all but picks one value.",
+            replace(start, q=np.array([[10.0, -5]])),
+        ),
+        Preset(
+            "Masking the winner",
+            "Key 1 is masked, and the others share its weight in their old proportions.",
+            replace(start, mask=np.array([[False, True, True, True]])),
+        ),
     ]
 
 
@@ -103,19 +100,16 @@ def _sequence_presets() -> list[Preset]:
         Preset(
             "Four tokens",
             "Every token asks and every token answers, so the weights are T × T whatever d is.",
-            "self",
             start,
         ),
         Preset(
             "No looking ahead",
             "With a causal mask the first token sees only itself, and each row still sums to 1.",
-            "self",
             replace(start, causal=True),
         ),
         Preset(
             "Padding",
             "The two filler tokens are masked as keys, so no real token takes anything from them.",
-            "self",
             replace(
                 start,
                 tokens=("the", "cat", "sat", "pad", "pad"),
@@ -126,19 +120,16 @@ def _sequence_presets() -> list[Preset]:
         Preset(
             "Blind to order",
             "Both copies of “the” get the same output: nothing tells attention where a token is.",
-            "self",
             repeated,
         ),
         Preset(
             "Positions tell them apart",
             "With positions added to X, the two copies of “the” get different outputs.",
-            "self",
             replace(repeated, positions="sinusoidal"),
         ),
         Preset(
             "Rotary: look one back",
             "All tokens are alike, so only distance matters: each prefers the one before it.",
-            "self",
             Scene(
                 tokens=("la",) * 5,
                 x=np.ones((5, 1)),
@@ -152,7 +143,6 @@ def _sequence_presets() -> list[Preset]:
         Preset(
             "Cross-attention",
             "Two queries read three keys from another sequence, so the weights are not square.",
-            "self",
             Scene(
                 tokens=("le", "chat", "dort"),
                 q=np.array([[2.0, 0], [0, 2]]),
@@ -163,13 +153,12 @@ def _sequence_presets() -> list[Preset]:
         Preset(
             "Two heads",
             "The same tokens, read in two ways at once. W_O then mixes what the heads found.",
-            "heads",
             two_heads_scene(),
         ),
         Preset(
             "Saturated softmax",
             "At this scale each query picks one key. Q and K get almost no gradient; V still does.",
-            "backward",
             replace(start, scale=12.0),
+            "backward",
         ),
     ]

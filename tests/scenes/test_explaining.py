@@ -28,10 +28,10 @@ def test_every_number_is_the_result_of_its_own_arithmetic():
             head = int(rng.integers(stages.scene.heads))
             matrix = stages.matrix(stage, head)
             cell = Cell(stage, *(int(n) for n in rng.integers(matrix.shape)), head)
-            working = explain(stages, cell).working
+            working = explain(stages, cell)
             assert working.value == pytest.approx(matrix[cell.row, cell.column], abs=1e-9), cell
             assert all(stages.values(source).size for source in working.sources)
-            text = plain(working.sum_runs).split("=")[0]
+            text = plain(working.sum_spans).split("=")[0]
             if text and "terms" not in text and "∞" not in text:
                 written_sums += 1  # What is printed must add up too, to its rounding.
                 assert read_number(text) == pytest.approx(working.value, abs=0.03, rel=0.01), text
@@ -41,7 +41,7 @@ def test_every_number_is_the_result_of_its_own_arithmetic():
 def test_the_words_and_the_lit_cells_of_a_score():
     explanation = explain(Stages(opening_scene()), Cell("scores", 0, 3))
     assert plain(explanation.spans) == "Scores, key 4:  query · key\n2 × (−1) + (−1) × 1 = −3"
-    assert explanation.working.sources == [Region("q", 0, 0, 1, 2), Region("k", 3, 0, 4, 2)]
+    assert explanation.sources == [Region("q", 0, 0, 1, 2), Region("k", 3, 0, 4, 2)]
 
 
 @pytest.mark.parametrize(

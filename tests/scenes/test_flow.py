@@ -27,7 +27,7 @@ def test_a_steps_operands_are_what_its_arithmetic_reads(seed):
             if step.rule:
                 # With rotary positions, one step is both the product and the turn back.
                 cell = Cell(step.stage + "_rotated" * ("unrotate" in step.rule), 0, 0)
-                read = {each.stage for each in explain(stages, cell).working.sources}
+                read = {each.stage for each in explain(stages, cell).sources}
                 read.discard("exponentials")  # the inside of softmax
                 named = {stages.source(each) for each in step.operands}
                 if step.stage == "grad_x":  # Its rule names these, which have no arrows.

@@ -19,6 +19,7 @@ from alg_desktop.ui.plots import saving
 from alg_desktop.ui.plots.plot import Plot
 from alg_desktop.ui.screens.workbench.open_scenes import OpenScenes
 from alg_desktop.ui.screens.workbench.tensor_field import TENSOR_PATTERNS
+from alg_desktop.ui.screens.workbench.views import best_view
 from alg_desktop.ui.screens.workbench.views.base import View
 from alg_desktop.ui.widgets import dialogs
 from alg_desktop.ui.widgets.basics import literal
@@ -43,8 +44,8 @@ class Workbench(Protocol):
 def presets_menu(parent: QWidget, screen: Workbench) -> QMenu:
     menu, view = QMenu(parent), "query"
     for preset in presets():
-        if preset.view != view:
-            view = preset.view
+        if (its_view := preset.view or best_view(preset.scene)) != view:
+            view = its_view
             menu.addSeparator()
         opening = partial(screen.open_scene, preset.scene, preset.view, preset.point)
         menu.addAction(preset.title, opening)

@@ -11,7 +11,7 @@ from alg_desktop.attention import Scene, attend, backward
 from alg_desktop.errors import InputError
 from alg_desktop.nn.ops import Array
 from alg_desktop.scenes import edits
-from alg_desktop.scenes.arithmetic import Explanation, explain
+from alg_desktop.scenes.arithmetic import Arithmetic, explain
 from alg_desktop.scenes.history import History, State
 from alg_desktop.scenes.spans import Span
 from alg_desktop.scenes.stages import PER_HEAD, Cell, Stages, can_wait, upstream_of
@@ -38,7 +38,7 @@ class Workspace(QObject):
         self.stages = Stages(saved or default)
         self.head = self.row = 0
         self.selection: Cell | None = None
-        self.explanation: Explanation | None = None
+        self.explanation: Arithmetic | None = None
         self.pinned: Stages | None = None
         self.shows_change = False  # plots show now less pinned
         self.point: tuple[Span, ...] = ()  # what the opened scene is, or is there to show

@@ -235,7 +235,7 @@ class View(QWidget):
 
         return [
             (each.top, each.left - start, each.bottom, each.right - start)
-            for each in filter(is_here, explanation.working.sources)
+            for each in filter(is_here, explanation.sources)
         ]
 
     def _restructure(self, scene: Scene) -> None:
