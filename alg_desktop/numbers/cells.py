@@ -8,6 +8,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.numbers.arithmetic import quoted, read_number
 
 MAX_SIDE = 1024
+SIZE_LIMIT = f"the limit is {MAX_SIDE:,} tokens and width {MAX_SIDE:,}"
 
 Cells: TypeAlias = list[list[str]]
 Rows: TypeAlias = list[list[float]]
@@ -28,10 +29,7 @@ _BOOLEAN = re.compile(r"(?i)\b(?:np\.)?(?:(true)|false)_?\b")
 def check_size(rows: int, columns: int) -> None:
     if max(rows, columns) > MAX_SIDE:
         count, what = (rows, "rows") if rows > MAX_SIDE else (columns, "columns")
-        raise InputError(
-            f"This matrix has {count:,} {what}; the limit is {MAX_SIDE:,} tokens "
-            f"and width {MAX_SIDE:,}."
-        )
+        raise InputError(f"This matrix has {count:,} {what}; {SIZE_LIMIT}.")
 
 
 def counts_up(cells: list[str]) -> bool:

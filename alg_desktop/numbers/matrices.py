@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from alg_desktop.errors import InputError
 from alg_desktop.numbers.arithmetic import plain_signs
-from alg_desktop.numbers.cells import MAX_SIDE, check_size, counts_up
+from alg_desktop.numbers.cells import MAX_SIDE, SIZE_LIMIT, check_size, counts_up
 from alg_desktop.numbers.literals import read_brackets, read_latex
 from alg_desktop.numbers.printouts import (
     is_numbered_list,
@@ -121,6 +121,4 @@ def _refuse_oversized(text: str) -> None:
         or len(text) > (sum(map(text.count, "\n;[({\\")) + 1) * _MAX_ROW_CHARACTERS
         or any(islice(re.finditer(r"\w.*", text), max_lines, None))
     ):
-        raise InputError(
-            f"This text is too long; the limit is {MAX_SIDE:,} tokens and width {MAX_SIDE:,}."
-        )
+        raise InputError(f"This text is too long; {SIZE_LIMIT}.")

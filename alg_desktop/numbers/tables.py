@@ -221,13 +221,11 @@ def _possible_bodies(cells: Cells) -> Iterator[tuple[Cells, str]]:
         numbers = _without_labels(header, body)
         yield numbers, doubt
         if _is_total(body[-1][0], numbers):
-            yield (
-                numbers[:-1],
-                (
-                    f"The last row, {quoted(body[-1][0])}, is ambiguous: it may be a token or the "
-                    "total of the others. Delete a total, or give the token another name."
-                ),
+            total_doubt = (
+                f"The last row, {quoted(body[-1][0])}, is ambiguous: it may be a token or the "
+                "total of the others. Delete a total, or give the token another name."
             )
+            yield numbers[:-1], total_doubt
 
 
 def _without_labels(header: list[str], body: Cells) -> Cells:

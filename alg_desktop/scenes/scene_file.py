@@ -14,6 +14,7 @@ from alg_desktop.attention.scene import MATRICES, Scene
 from alg_desktop.errors import InputError
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import MAX_SIDE, read_array, read_number
+from alg_desktop.numbers.cells import SIZE_LIMIT
 from alg_desktop.scenes.matrix_texts import read_together
 from alg_desktop.typed_json import JsonFault, parse_json
 
@@ -86,9 +87,7 @@ def read_scene(path: Path) -> Scene:
     if not text or text.isspace():
         raise InputError(f"{path.name} is empty.")
     if _is_huge(text):
-        raise InputError(
-            f"{path.name} is too large; the limit is {MAX_SIDE:,} tokens and width {MAX_SIDE:,}."
-        )
+        raise InputError(f"{path.name} is too large; {SIZE_LIMIT}.")
     try:
         return scene_from_data(parse_json(text, _Entries))
     except JsonFault as fault:
