@@ -78,8 +78,8 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Line:
-    """A line of text."""
+class Typed:
+    """A line of text, as one would type it."""
 
     default: str
 
@@ -88,7 +88,7 @@ class Line:
             raise InputError(f"{name} must be up to {LONGEST_LINE} characters on one line")
 
 
-Parameter: TypeAlias = Numbers | Labels | Choice | Line
+Parameter: TypeAlias = Numbers | Labels | Choice | Typed
 
 
 def checked_settings(

@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Numbers: TypeAlias = "NDArray[np.float64]"
+Array: TypeAlias = "NDArray[np.float64]"
 
 MAX_CHARACTERS = 32 * MAX_SIDE**2
 _MAX_ROWS_IN_ALL = 64 * MAX_SIDE
 _MAX_ROW_CHARACTERS = 100 * MAX_SIDE
 
 
-def read_matrix(text: str, columns: int | None = None, *, rows: int | None = None) -> Numbers:
+def read_matrix(text: str, columns: int | None = None, *, rows: int | None = None) -> Array:
     """One matrix of finite numbers. A flat list is one row, and true and false are 1 and 0.
 
     The expected `columns` and `rows` only settle an ambiguous text; the result may differ.
@@ -45,7 +45,7 @@ def read_matrix(text: str, columns: int | None = None, *, rows: int | None = Non
     return matrix
 
 
-def read_stack(text: str, columns: int, *, rows: int) -> Numbers:
+def read_stack(text: str, columns: int, *, rows: int) -> Array:
     """A matrix for each head, as (heads, rows, columns). Infinities and NaN are kept.
 
     The size is known here, so bare row or column numbers are left out if the rest then has it.
@@ -56,7 +56,7 @@ def read_stack(text: str, columns: int, *, rows: int) -> Numbers:
         raise InputError(f"This is {shape}. Give the heads of one text and one layer.")
     stack = stack.reshape(-1, *stack.shape[-2:])
 
-    def is_numbering(lines: Numbers) -> bool:
+    def is_numbering(lines: Array) -> bool:
         return lines.shape[1] > 1 and all(counts_up([f"{n:g}" for n in line]) for line in lines)
 
     if stack.shape[1:] == (rows, columns + 1) and is_numbering(stack[:, :, 0]):
@@ -66,7 +66,7 @@ def read_stack(text: str, columns: int, *, rows: int) -> Numbers:
     return stack
 
 
-def read_array(text: str, columns: int | None = None, *, rows: int | None = None) -> Numbers:
+def read_array(text: str, columns: int | None = None, *, rows: int | None = None) -> Array:
     """The numbers with the axes that they were printed in, at least two. They may be infinite."""
     import numpy as np
 

@@ -11,7 +11,7 @@ from alg_desktop.figures import parts
 from alg_desktop.figures.charts import Area, Chart, Dot, Handle, Note, Point
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, shares
-from alg_desktop.figures.parameters import Choice, Labels, Line, Numbers, adds_up_to_one
+from alg_desktop.figures.parameters import Choice, Labels, Numbers, Typed, adds_up_to_one
 from alg_desktop.figures.parts import Bars, Column, Drawing, Entry, Grid, Options, Slider, Tokens
 from alg_desktop.figures.phrases import counted, number, share
 from alg_desktop.figures.starter import starter
@@ -27,19 +27,19 @@ _CUTS = {"pieces": "The starter's pieces", "words": "Words", "characters": "Char
 
 @kind("tokeniser")
 def tokeniser(
-    text: Annotated[str, Line("Tom found a kite. Zoe found two dragons.")],
+    text: Annotated[str, Typed("Tom found a kite. Zoe found two dragons.")],
     show: Annotated[str, Choice(tuple(_CUTS))],
 ) -> Drawing:
     """Type anything, and see it cut three ways. The colour changes at each cut."""
     if show == "pieces":
         ids = starter().tokenizer.encode(text)
         pieces = [starter().tokenizer.piece(token) for token in ids]
-        listed = f"The starter's vocabulary has {starter().config.vocabulary}, and spells any text."
+        scope = f"The starter's vocabulary has {starter().config.vocabulary}, and spells any text."
     else:
         pieces = list(text) if show == "characters" else re.findall(r"\s*(?:\w+|\S)", text)
         vocabulary = sorted(set(pieces))
         ids = [vocabulary.index(piece) for piece in pieces]
-        listed = f"A vocabulary of these {show} has {len(vocabulary)}, and can spell no others."
+        scope = f"A vocabulary of these {show} has {len(vocabulary)}, and can spell no others."
     layout = (
         Entry("text", "Your text"),
         Options("show", "Cut into", _CUTS),
@@ -47,12 +47,12 @@ def tokeniser(
         parts.Text(f"Ids: {', '.join(map(str, ids)) or 'none'}", "strong"),
     )
     sentence = f"The text has {counted(len(text), 'character')} and {counted(len(ids), 'token')}."
-    return Drawing(layout, f"{sentence} {listed}", count=len(ids), characters=len(text))
+    return Drawing(layout, f"{sentence} {scope}", count=len(ids), characters=len(text))
 
 
 @kind("byte-pairs")
 def byte_pairs(
-    text: Annotated[str, Line("the then they the hen then")], merges: int = 0
+    text: Annotated[str, Typed("the then they the hen then")], merges: int = 0
 ) -> Drawing:
     """Add merges one at a time. The pair at the top of the count is the next to be joined."""
     words, done = [list(each) for each in text.split()], 0
@@ -99,7 +99,7 @@ def _merged(tokens: list[str], pair: tuple[str, str]) -> list[str]:
 @kind("bigram", compact=True)
 def bigram(
     state: State,
-    text: Annotated[str, Line("the cat sat . the cat ran . the dog sat .")],
+    text: Annotated[str, Typed("the cat sat . the cat ran . the dog sat .")],
     add_one: bool = False,
 ) -> Drawing:
     """Each row counts what followed one word. Pick a row to see its chances, or add to the

@@ -8,7 +8,7 @@ import numpy as np
 from alg_desktop.figures import parts
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import shares
-from alg_desktop.figures.parameters import Choice, Line, Numbers
+from alg_desktop.figures.parameters import Choice, Numbers, Typed
 from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Entry, Grid, Slider, Switch
 from alg_desktop.figures.phrases import counted, number, numbered, share
 from alg_desktop.figures.starter import (
@@ -37,7 +37,7 @@ _DEEPEST_SURPRISE = 4  # nats
 @kind("prompt")
 def prompt(
     state: State,
-    text: Annotated[str, Line(f"{STORY} They played with the")],
+    text: Annotated[str, Typed(f"{STORY} They played with the")],
     show: Annotated[str, Choice(("guess", "look", "switch"))],
     attention: bool = True,
 ) -> Drawing:
@@ -85,7 +85,7 @@ def prompt(
 @kind("sampling")
 def sampling(
     state: State,
-    text: Annotated[str, Line("Mia and Tom went to the park. Tom")],
+    text: Annotated[str, Typed("Mia and Tom went to the park. Tom")],
     temperature: float = 1,
     top_k: int = 0,
     top_p: float = 1,
@@ -124,7 +124,9 @@ def sampling(
 
 
 @kind("every-row", compact=True)
-def every_row(state: State, text: Annotated[str, Line(f"{STORY} They played with the")]) -> Drawing:
+def every_row(
+    state: State, text: Annotated[str, Typed(f"{STORY} They played with the")]
+) -> Drawing:
     """Pick a token. Follow its row down through the starter model, to its guess at the token
     after it."""
     reading, config = read(text), starter().config
@@ -154,7 +156,7 @@ def every_row(state: State, text: Annotated[str, Line(f"{STORY} They played with
 @kind("surprise")
 def surprise(
     state: State,
-    text: Annotated[str, Line(f"{STORY} Tom gave the kite to Mia.")],
+    text: Annotated[str, Typed(f"{STORY} Tom gave the kite to Mia.")],
     picked: Annotated[int, Numbers(3, low=1, high=48, whole=True)],
     attention: bool = True,
 ) -> Drawing:
