@@ -21,7 +21,8 @@ def reading(path: Path) -> Iterator[None]:
     except FileNotFoundError as error:
         raise InputError(f"{error.filename or path} does not exist.") from None
     except OSError as error:
-        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+        cause = error.strerror or error
+        raise InputError(f"{error.filename or path} cannot be read: {cause}.") from None
 
 
 @contextmanager

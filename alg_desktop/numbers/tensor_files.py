@@ -16,6 +16,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
+from alg_desktop import files
 from alg_desktop.errors import InputError
 from alg_desktop.numbers.cells import MAX_SIDE
 from alg_desktop.numbers.tensors import Tensor
@@ -80,12 +81,8 @@ class TensorFile:
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
         try:
-            with self.path.open("rb") as file:
+            with files.reading(self.path), self.path.open("rb") as file:
                 yield file
-        except FileNotFoundError:
-            raise InputError(f"{self.path} does not exist.") from None
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be read: {error.strerror or error}.") from None
         except (*_DAMAGE, zipfile.BadZipFile, SafetensorError) as error:
             cause = str(error).partition("\n")[0][:120]
             raise InputError(f"{self.path.name} is cut off or damaged ({cause}).") from None
