@@ -3,19 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from urllib.parse import unquote
 
 from alg_desktop.course.examples import example_errors, step_markdown
 from alg_desktop.course.model import Concept, Course, Equation, QuestionBlock, Record, Step
 from alg_desktop.course.pictures import named_pictures
-from alg_desktop.course.problems import Places, Problem, excerpt
+from alg_desktop.course.problems import Problem, excerpt
 from alg_desktop.course.readers import LoadedCourse
 from alg_desktop.course.sources.backing import Backing, best_backing
 from alg_desktop.course.sources.measuring import Measurer
 from alg_desktop.course.sources.receipts import ReceiptChecker, Status
-from alg_desktop.course.sources.textbook import Textbook
 from alg_desktop.course.text import markup
 from alg_desktop.course.text.symbols import undefined_symbols
 from alg_desktop.course.text.typeset import formula_problem
@@ -33,10 +32,11 @@ _RAW_LATEX = re.compile(r"(?<!\\)(?:\\[A-Za-z]+[{_^]\S*|\$\$|\$\\[A-Za-z]+)")
 @dataclass(frozen=True)
 class Report:
     course: Course
-    receipts: Counter[Status]  # of summaries and lessons; those of alternates are only checked
-    problems: tuple[Problem, ...]
-    measurements: Counter[Status]
-    backing: Counter[Backing | None]  # the lessons' steps, by their best receipt
+    problems: tuple[Problem, ...] = ()
+    # These count for summaries and lessons. Those of alternates are only checked.
+    receipts: Counter[Status] = field(default_factory=Counter)
+    measurements: Counter[Status] = field(default_factory=Counter)
+    backing: Counter[Backing | None] = field(default_factory=Counter)  # steps, by best receipt
 
     @property
     def counts(self) -> dict[str, int]:
@@ -50,33 +50,28 @@ class Report:
 
 
 def audit_course(
-    loaded: LoadedCourse,
-    textbook: Textbook | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    loaded: LoadedCourse, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Report:
     course = loaded.course
-    auditor = Auditor(course, loaded.places, textbook)
+    auditor = _Auditor(loaded)
     problems = list(auditor.course_problems())
     for done, concept in enumerate(course.concepts, 1):
         problems += auditor.concept_problems(concept)
         progress(done, len(course.concepts))
     problems.sort(key=lambda problem: (problem.file, problem.line or 0))
-    distinct = tuple(dict.fromkeys(problems))
-    return Report(course, auditor.receipts, distinct, auditor.measurements, auditor.backing)
+    return replace(auditor.report, problems=tuple(dict.fromkeys(problems)))
 
 
-class Auditor:
-    def __init__(self, course: Course, places: Places, textbook: Textbook | None) -> None:
-        self._course = course
-        self._problem = places.problem
-        self._checker = ReceiptChecker(course, textbook)
+class _Auditor:
+    def __init__(self, loaded: LoadedCourse) -> None:
+        self._course = course = loaded.course
+        self._problem = loaded.places.problem
+        self._checker = ReceiptChecker(course)
         self._slips = slips.known_in(course)
         self._picture_faults = {each.address: each.problem for each in course.pictures}
         self._formula_problem = cache(formula_problem)
         self._measurer = Measurer()
-        self.receipts: Counter[Status] = Counter()
-        self.measurements: Counter[Status] = Counter()
-        self.backing: Counter[Backing | None] = Counter()
+        self.report = Report(course)
 
     def course_problems(self) -> Iterator[Problem]:
         # Another author's text is quoted as it is, but a handbook is the course's own.
@@ -123,15 +118,15 @@ class Auditor:
         for name, holder, counted in holders:
             receipts = [self._checker.check(each) for each in holder.receipts]
             for checked in receipts:
-                self.receipts[checked.status] += counted
+                self.report.receipts[checked.status] += counted
                 if checked.status is Status.BROKEN:
                     message = f"Broken receipt in {concept.id}, {name}. {checked.problem}"
                     yield self._problem(message, checked.receipt, near=checked.receipt.quote[:30])
             if isinstance(holder, Step):
                 results = [self._measurer.measure(each) for each in holder.measurements]
-                self.backing[best_backing(concept, holder, receipts, results)] += counted
+                self.report.backing[best_backing(concept, holder, receipts, results)] += counted
                 for measurement, result in zip(holder.measurements, results, strict=True):
-                    self.measurements[result.status] += counted
+                    self.report.measurements[result.status] += counted
                     if result.status is Status.BROKEN:
                         message = f"Broken measurement in {concept.id}, {name}. {result.report}"
                         yield self._problem(message, measurement)

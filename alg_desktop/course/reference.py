@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from itertools import groupby
+from typing import TypeAlias
 
 from alg_desktop.course.graph.routes import learning_order
-from alg_desktop.course.model import Concept, Course, Equation, Symbol, TeachCard, Term
+from alg_desktop.course.model import Concept, Course, Symbol, TeachCard, Term
 from alg_desktop.course.text import markup
 
-Item = TypeVar("Item", Term, Symbol, Equation)
 Link: TypeAlias = Callable[[Concept], str]
 _ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>$|&#"})
 _ROWS_IN_A_TABLE = 60  # A long page is shown in parts, and can be cut only between tables.
-
-
-class Entry(NamedTuple, Generic[Item]):
-    item: Item
-    concept: Concept  # where it is taught
 
 
 def escape(plain: str) -> str:
@@ -49,35 +44,17 @@ def reading_order(course: Course) -> list[Concept]:
     return sorted(concepts, key=lambda concept: (rank[concept.chapter], concept.chapter))
 
 
-def glossary(course: Course, query: str = "") -> list[Entry[Term]]:
+def glossary(course: Course, query: str = "") -> list[tuple[Term, Concept]]:
     """In alphabetical order. A course that defines no terms offers its concepts' summaries."""
     concepts = reading_order(course)
-    entries = [Entry(term, concept) for concept in concepts for term in concept.terms] or [
-        Entry(Term(name=escape(concept.title), meaning=concept.summary), concept)
+    entries = [(term, concept) for concept in concepts for term in concept.terms] or [
+        (Term(name=escape(concept.title), meaning=concept.summary), concept)
         for concept in concepts
         if concept.summary
     ]
-    found = (each for each in entries if _matches(query, each.item.name, each.item.meaning))
+    found = [(term, taught) for term, taught in entries if _matches(query, term.name, term.meaning)]
     # A term that is named like the query comes before those that only mention it.
-    return sorted(found, key=lambda e: (not _matches(query, e.item.name), e.item.name.casefold()))
-
-
-def notation(course: Course, query: str = "") -> list[Entry[Symbol]]:
-    return [
-        Entry(symbol, concept)
-        for concept in reading_order(course)
-        for symbol in concept.symbols
-        if _matches(query, symbol.tex, symbol.say, symbol.meaning, concept.title)
-    ]
-
-
-def formula_sheet(course: Course, query: str = "") -> list[Entry[Equation]]:
-    return [
-        Entry(equation, concept)
-        for concept in reading_order(course)
-        for equation in concept.equations
-        if _matches(query, equation.name, equation.aloud, equation.tex, concept.title)
-    ]
+    return sorted(found, key=lambda e: (not _matches(query, e[0].name), e[0].name.casefold()))
 
 
 def _matches(query: str, *texts: str) -> bool:
@@ -96,17 +73,20 @@ def glossary_markdown(course: Course, query: str = "", link: Link = concept_link
 
 
 def notation_markdown(course: Course, query: str = "", link: Link = concept_link) -> str:
-    lines, rows = [], 0
-    for heading, (symbol, concept) in _by_chapter(notation(course, query)):
-        rows = 0 if heading is not None else rows + 1
-        if rows % _ROWS_IN_A_TABLE == 0:
-            lines += [
-                f"\n{heading or ''}",
-                "| Symbol | Say | Meaning | Shape | From |",
-                "|---" * 5 + "|",
-            ]
-        lines.append(_symbol_row(symbol, link(concept)))
-    return "\n".join(lines).strip()
+    parts = []
+    for heading, concepts in _by_chapter(course):
+        rows = [
+            _symbol_row(symbol, link(concept))
+            for concept in concepts
+            for symbol in concept.symbols
+            if _matches(query, symbol.tex, symbol.say, symbol.meaning, concept.title)
+        ]
+        if rows and heading:
+            parts.append(heading)
+        for start in range(0, len(rows), _ROWS_IN_A_TABLE):
+            header = "| Symbol | Say | Meaning | Shape | From |", "|---" * 5 + "|"
+            parts.append("\n".join([*header, *rows[start : start + _ROWS_IN_A_TABLE]]))
+    return "\n\n".join(parts)
 
 
 def symbol_table(symbols: list[Symbol]) -> str:
@@ -122,10 +102,18 @@ def _symbol_row(symbol: Symbol, *more: str) -> str:
 
 def formula_sheet_markdown(course: Course, query: str = "", link: Link = concept_link) -> str:
     parts = []
-    for heading, (equation, concept) in _by_chapter(formula_sheet(course, query)):
-        parts += [heading.strip()] if heading else []
-        parts.append(f"**{equation.name or escape(concept.title)}** ({link(concept)})")
-        parts += [f"$${equation.tex}$$", f"*Read it aloud:* {equation.aloud}"]
+    for heading, concepts in _by_chapter(course):
+        found = [
+            (equation, concept)
+            for concept in concepts
+            for equation in concept.equations
+            if _matches(query, equation.name, equation.aloud, equation.tex, concept.title)
+        ]
+        if found and heading:
+            parts.append(heading)
+        for equation, concept in found:
+            parts.append(f"**{equation.name or escape(concept.title)}** ({link(concept)})")
+            parts += [f"$${equation.tex}$$", f"*Read it aloud:* {equation.aloud}"]
     return "\n\n".join(parts)
 
 
@@ -154,14 +142,10 @@ def shape_markdown(symbol: Symbol) -> str:
     return shape if not shape or "$" in shape or is_words else f"${shape}$"
 
 
-def _by_chapter(entries: list[Entry[Item]]) -> Iterator[tuple[str | None, Entry[Item]]]:
-    """Each entry, with its chapter's heading (perhaps empty) if it is the chapter's first."""
-    previous = None
-    for entry in entries:
-        chapter = entry.concept.chapter
-        heading = f"## {escape(chapter)}\n" if chapter else ""
-        yield (heading if chapter != previous else None), entry
-        previous = chapter
+def _by_chapter(course: Course) -> Iterator[tuple[str, Iterator[Concept]]]:
+    """Each chapter's heading, which is empty if it has no name, and its concepts."""
+    for chapter, concepts in groupby(reading_order(course), lambda concept: concept.chapter):
+        yield (f"## {escape(chapter)}" if chapter else ""), concepts
 
 
 def _cell(markdown: str) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from alg_desktop.course.model import Course
 
 
-def fold(text: str) -> str:
+def _comparable(text: str) -> str:
     """Text as it is compared: no case, no accents, and a space for any dash."""
     text = text.casefold().replace("-", " ")
     if text.isascii():
@@ -21,11 +21,11 @@ class ConceptSearch:
             lesson = " ".join(f"{step.title} {step.text}" for step in concept.steps)
             names = " ".join((concept.id, *concept.tags, *(term.name for term in concept.terms)))
             texts = (concept.title, names, f"{concept.lesson_title} {concept.summary}", lesson)
-            self._texts[concept.id] = [fold(text) for text in texts]
+            self._texts[concept.id] = [_comparable(text) for text in texts]
 
     def find(self, query: str) -> list[str]:
         """Concepts that hold every word: matches in the title first, in the lesson last."""
-        words = fold(query).split()
+        words = _comparable(query).split()
         ranked = []
         for concept_id, texts in self._texts.items():
             places = [next((n for n, t in enumerate(texts) if word in t), -1) for word in words]

@@ -133,8 +133,7 @@ def _body(concept: Concept, steps: Iterable[str]) -> str:
     symbols = [(s.tex, s.say, s.meaning, *filter(None, [s.shape])) for s in concept.symbols]
     parts = [*map(_receipt, concept.receipts), _rows("symbols", symbols), *steps]
     for equation in concept.equations:
-        fields = [("tex", equation.tex), ("aloud", equation.aloud)]
-        body = "\n".join([*(f"{key}: {value}" for key, value in fields), equation.question])
+        body = f"tex: {equation.tex}\naloud: {equation.aloud}\n{equation.question}"
         parts.append(_block(f"equation {equation.name}", body.removesuffix("\n")))
     for derivation in concept.derivations:
         lines = [(line.tex, line.reason) for line in derivation.lines]

@@ -38,6 +38,10 @@ def credits_page(course: Course) -> list[Part]:
     return [escape(credit.course_credit(course)), "\n".join(sources)]
 
 
+def _described(concept: Concept, description: str) -> str:
+    return ": ".join(filter(None, [concept_link(concept), description]))
+
+
 def _bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {fold(each)}" for each in items)
 
@@ -71,15 +75,12 @@ class Pages:
     def table_of_contents(self) -> Iterator[Part]:
         yield Heading(2, f"The route to {self.route[-1].title}")
         yield "Read these in order. Each needs only the ones before it."
-        yield _numbered(map(self._entry, self.route))
+        yield _numbered(_described(each, each.summary) for each in self.route)
         if self._others:
             yield Heading(2, "Beyond the route")
             for chapter, concepts in groupby(self._others, lambda concept: concept.chapter):
                 yield f"**{escape(chapter)}**" if chapter.strip() else ""
-                yield _bullets(map(self._entry, concepts))
-
-    def _entry(self, concept: Concept) -> str:
-        return ": ".join(filter(None, [concept_link(concept), concept.summary]))
+                yield _bullets(_described(each, each.summary) for each in concepts)
 
     def references(self) -> dict[str, list[Part]]:
         """The formula sheet, glossary and notation by title. Empty ones are left out."""
@@ -141,9 +142,7 @@ class Pages:
         ):
             if edges:
                 yield f"**{title}**"
-                yield _bullets(
-                    ": ".join(filter(None, [concept_link(by_id[e.start]), e.why])) for e in edges
-                )
+                yield _bullets(_described(by_id[edge.start], edge.why) for edge in edges)
         if onward := [concept_link(by_id[edge.end]) for edge in self.course.unlocks[concept.id]]:
             yield f"**Leads to** {' · '.join(onward)}"
 

@@ -82,8 +82,8 @@ BREAD = course(
 
 
 def test_the_glossary_is_alphabetical_and_a_search_puts_names_first():
-    assert [entry.item.name for entry in reference.glossary(BREAD)] == ["crust", "Dough"]
-    assert [entry.item.name for entry in reference.glossary(BREAD, "DOUGH")] == ["Dough", "crust"]
+    assert [term.name for term, _ in reference.glossary(BREAD)] == ["crust", "Dough"]
+    assert [term.name for term, _ in reference.glossary(BREAD, "DOUGH")] == ["Dough", "crust"]
     assert reference.glossary_markdown(BREAD, "water flour") == (
         "**Dough**: Flour and water. ([Mixing](<#mixing>))"
     )

@@ -281,4 +281,4 @@ def test_a_mirror_holds_each_further_work_under_its_id_or_not_at_all(tmp_path, m
         textbook.download(address=mirror.address)
     mirror.answers["/snacks/food/toast.md"] = FILES["toast.md"]
     assert textbook.download(address=mirror.address)
-    assert textbook.installed
+    assert not textbook.missing

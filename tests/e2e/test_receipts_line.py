@@ -115,7 +115,7 @@ def test_the_works_are_offered_once_and_one_action_fetches_them(
     app.click("Get them")
     app.click("Download them")
     app.expect("2 of the 2")
-    assert mirror.asked == list(FILES) and Textbook(sections=SECTIONS).installed
+    assert mirror.asked == list(FILES) and not Textbook(sections=SECTIONS).missing
     app.click("Close")
     works_offer.offer_works_later(app.window)
     qtbot.wait(200)

@@ -194,34 +194,31 @@ def _compared(op: ast.AST, a: Value, b: Value) -> Any:
     return _operated(op, _as_numbers(a), _as_numbers(b))
 
 
+@dataclass
 class _Evaluator:
-    def __init__(
-        self,
-        names: Mapping[str, Value],
-        limit: WorkLimit | None,
-        more_functions: Mapping[str, Callable[..., Any]],
-    ) -> None:
-        self._names, self._limit, self._more_functions = names, limit, more_functions
+    names: Mapping[str, Value]
+    limit: WorkLimit | None
+    more_functions: Mapping[str, Callable[..., Any]]
 
     def value(self, node: ast.expr) -> Value:
         value = _as_value(self._compute(node))
-        if self._limit is not None:
-            self._limit.spend(value)
+        if self.limit is not None:
+            self.limit.spend(value)
         return value
 
     def _compute(self, node: ast.expr) -> object:
         match node:
-            case ast.Constant(value=bool() as truth):
-                return truth
+            case ast.Constant(value=bool() as flag):
+                return flag
             case ast.Constant(value=int() | float() as number):
                 return float(number)
             case ast.Constant(value=str() as word) if len(word) <= _MAX_WORD_LENGTH:
                 return word
-            case ast.Name(id=name) if name in self._names:
-                return self._names[name]
+            case ast.Name(id=name) if name in self.names:
+                return self.names[name]
             case ast.Name(id=name) if name in _CONSTANTS:
                 return _CONSTANTS[name]
-            case ast.Name(id=name) if self._limit is not None:
+            case ast.Name(id=name) if self.limit is not None:
                 raise ExampleError(f"{name} is not given on an earlier line")
             case ast.Name(id=name):
                 raise ExampleError(
@@ -299,7 +296,7 @@ class _Evaluator:
         return np.array([whole(each) for each in value], dtype=int) if value.ndim else whole(value)
 
     def _call(self, name: str, node: ast.Call) -> object:
-        if (function := FUNCTIONS.get(name) or self._more_functions.get(name)) is None:
+        if (function := FUNCTIONS.get(name) or self.more_functions.get(name)) is None:
             raise ExampleError(f"there is no function {name}")
         keywords = {each.arg or "**": self.value(each.value) for each in node.keywords}
         if name in JOINING and node.args:

@@ -46,7 +46,7 @@ _MAX_ENTRIES = 10_000
 def formula_value(formula: Node, sample: Sample, without: Collection[str] = ()) -> Value:
     """Each index that is left free becomes an axis, in the order of the alphabet."""
     with np.errstate(all="ignore"):
-        return _Working(sample, without).spread(formula, {})
+        return _Evaluator(sample, without).spread(formula, {})
 
 
 def shape_in_words(value: Value, sample: Sample) -> str:
@@ -54,7 +54,7 @@ def shape_in_words(value: Value, sample: Sample) -> str:
     return ("one number", f"a list of {sizes}", f"a {sizes} array")[min(value.ndim, 2)]
 
 
-class _Working:
+class _Evaluator:
     def __init__(self, sample: Sample, without: Collection[str]) -> None:
         self._sample, self._without = sample, without
         self._steps_left = _MAX_STEPS

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
 from alg_desktop import files
 from alg_desktop.course.model import Course
@@ -19,13 +18,6 @@ from alg_desktop.errors import InputError
 _FORMS = "a folder with course.toml, a zip of one, or an Atomic Learning Graph OPML or JSON file"
 # Notepad adds .txt when it saves.
 _MANIFESTS = (MANIFEST, f"{MANIFEST}.txt")
-
-
-class _CourseReader(Protocol):
-    places: Places
-    notices: list[str]
-
-    def read(self) -> Course: ...
 
 
 @dataclass(frozen=True)
@@ -73,11 +65,8 @@ def _load_tree(tree: Tree, path: Path, zipped: bool) -> LoadedCourse:
             return load_course(inner[0])
     manifests = _with_base_name(names, MANIFEST) or _with_base_name(names, *_MANIFESTS)
     opml = [name for name in names if name.lower().endswith(".opml")]
-    json = [
-        n
-        for n in names
-        if n.lower().endswith(".json") and not _with_base_name([n], "renderings.json")
-    ]
+    renderings = _with_base_name(names, "renderings.json")
+    json = [name for name in names if name.lower().endswith(".json") and name not in renderings]
     found = manifests or _with_base_name(names, "graph.json") or opml
     if zipped and not found:
         found = json or (names if len(names) == 1 else [])
@@ -88,15 +77,15 @@ def _load_tree(tree: Tree, path: Path, zipped: bool) -> LoadedCourse:
     if manifests:
         from alg_desktop.course.readers.folder import FolderReader
 
-        return _read_and_check(FolderReader(tree, found[0]), path, [])
+        reader = FolderReader(tree, found[0])
+        return _checked(reader.read(), path, reader.notices, reader.places)
     if not zipped:
         return load_course(path / found[0])
-
-    def renderings() -> bytes | None:
-        beside = _with_base_name(tree.names(posixpath.dirname(found[0])), "renderings.json")
-        return tree.read(beside[0]) if beside else None
-
-    return _load_file(tree.read(found[0]), posixpath.basename(found[0]), path, renderings)
+    folder, name = posixpath.split(found[0])
+    beside = _with_base_name(tree.names(folder), "renderings.json")
+    return _load_file(
+        tree.read(found[0]), name, path, lambda: tree.read(beside[0]) if beside else None
+    )
 
 
 def _with_base_name(names: list[str], *wanted: str) -> list[str]:
@@ -113,17 +102,12 @@ def _renderings_beside(path: Path) -> bytes | None:
 def _load_file(
     data: bytes, name: str, path: Path, renderings: Callable[[], bytes | None]
 ) -> LoadedCourse:
-    from alg_desktop.course.readers.alg_json import RENDERINGS, JsonReader
+    from alg_desktop.course.readers.alg_json import JsonReader
     from alg_desktop.course.readers.alg_opml import OpmlReader
     from alg_desktop.course.readers.decoding import declared_encoding, decode
     from alg_desktop.course.readers.json_tables import JSON_START, OBJECT_START
 
     notices: list[str] = []
-
-    def renderings_text() -> str | None:
-        found = renderings()
-        return None if found is None else decode(found, RENDERINGS, notices)
-
     text = decode(data, name, notices, declared_encoding(data)).lstrip("\ufeff")
     start = text.lstrip()[:1000].lower()
     if not start:
@@ -132,20 +116,22 @@ def _load_file(
         raise refusal("This is a web page, not a course. Download the raw file instead.", name)
     if start.startswith("{\\rtf"):
         raise refusal("This is rich text. Save it again as plain text.", name)
+    reader: OpmlReader | JsonReader
     if not re.match(r'\{\s*"', start) and re.search(r"<opml[\s>]", text):
-        return _read_and_check(OpmlReader(text, name), path, notices)
-    if JSON_START.match(text) or ('"concepts"' in text and OBJECT_START.search(text)):
-        return _read_and_check(JsonReader(text, name, renderings_text), path, notices)
-    if re.search("<!doctype|<!entity", start):
+        reader = OpmlReader(text, name, notices)
+    elif JSON_START.match(text) or ('"concepts"' in text and OBJECT_START.search(text)):
+        reader = JsonReader(text, name, notices, renderings)
+    elif re.search("<!doctype|<!entity", start):
         raise refusal("The file declares a DTD or an entity, and is not a course.", name)
-    what = "XML, but not OPML" if start.startswith("<") else "not a course"
-    raise refusal(f"This is {what}. A course is {_FORMS}.", name)
+    else:
+        what = "XML, but not OPML" if start.startswith("<") else "not a course"
+        raise refusal(f"This is {what}. A course is {_FORMS}.", name)
+    return _checked(reader.read(), path, notices, reader.places)
 
 
-def _read_and_check(reader: _CourseReader, path: Path, notices: list[str]) -> LoadedCourse:
+def _checked(course: Course, path: Path, notices: list[str], places: Places) -> LoadedCourse:
     from alg_desktop.course.readers.structure import structure_problems
 
-    course = reader.read()
-    if problems := structure_problems(course, reader.places):
+    if problems := structure_problems(course, places):
         raise CourseError(problems)
-    return LoadedCourse(course, path, (*notices, *reader.notices), reader.places)
+    return LoadedCourse(course, path, tuple(notices), places)

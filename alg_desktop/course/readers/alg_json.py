@@ -7,28 +7,31 @@ from dataclasses import replace
 from alg_desktop.course import model
 from alg_desktop.course.problems import Places, refusal
 from alg_desktop.course.readers import alg_common
+from alg_desktop.course.readers.decoding import decode
 from alg_desktop.course.readers.json_tables import read_json_table
 from alg_desktop.course.readers.structure import newer_version, require_few_concepts
 from alg_desktop.course.readers.tables import Table
 from alg_desktop.errors import InputError
 
 FORMAT_VERSION = 1
-RENDERINGS = "renderings.json"
+_RENDERINGS = "renderings.json"
 
 
 class JsonReader:
-    def __init__(self, text: str, file: str, renderings: Callable[[], str | None]) -> None:
-        """`renderings` gives the text of the file of that name beside this one, if there is one."""
+    def __init__(
+        self, text: str, file: str, notices: list[str], renderings: Callable[[], bytes | None]
+    ) -> None:
+        """`renderings` reads the file of that name beside this one, if there is one."""
         self._text = text
         self._file = file
+        self._notices = notices
         self._renderings = renderings
         self._is_markdown = False
         self.places = Places(file)
         self.places.keep_text(file, text)
-        self.notices: list[str] = []
 
     def read(self) -> model.Course:
-        graph = read_json_table(self._text, self._file, self.notices)
+        graph = read_json_table(self._text, self._file, self._notices)
         version = graph.values.get("formatVersion", graph.values.get("version", FORMAT_VERSION))
         if "concepts" not in graph.values:
             hint = " Open the graph.json beside it." if "renderings" in graph.values else ""
@@ -43,7 +46,7 @@ class JsonReader:
         alternates = self._alternates(graph, {source.id for source in sources})
         concepts = tuple(self._concept(each, alternates) for each in graph.tables("concepts"))
         if unknown := sorted(alternates.keys() - {concept.id for concept in concepts}):
-            self.notices.append(
+            self._notices.append(
                 f"The course has no concept {', '.join(unknown[:5])}, "
                 "so its alternate explanations were left out."
             )
@@ -80,7 +83,7 @@ class JsonReader:
         concept_id = table.text("id", None)
         table = replace(table, name=f"the concept {concept_id}")
         lesson = table.table("lesson")
-        position = [table.number("position", each) for each in table.items("position")]
+        position = table.numbers("position")
         concept = model.Concept(
             id=concept_id,
             title=table.text("title") or concept_id,
@@ -107,8 +110,7 @@ class JsonReader:
                 receipts=self._receipts(table, "citation"),
                 analogies={theme: self._markdown(analogies, theme) for theme in analogies.values},
             )
-            self.places.note(step, table.file, table.line)
-            steps.append(step)
+            steps.append(self.places.note(step, table.file, table.line))
         return tuple(steps)
 
     def _receipts(self, holder: Table, key: str) -> tuple[model.Receipt, ...]:
@@ -139,17 +141,19 @@ class JsonReader:
             return self._by_concept(graph)
         # Alternates are optional, so a fault in their file does not stop the course opening.
         try:
-            text = self._renderings()
-            if text is None:
+            if (data := self._renderings()) is None:
                 return {}
-            found = self._by_concept(read_json_table(text, RENDERINGS, self.notices))
+            text = decode(data, _RENDERINGS, self._notices)
+            found = self._by_concept(read_json_table(text, _RENDERINGS, self._notices))
         except InputError as error:
-            self.notices.append(f"The alternate explanations were left out. {error}")
+            self._notices.append(f"The alternate explanations were left out. {error}")
             return {}
         steps = (step for others in found.values() for other in others for step in other.steps)
         cited = {receipt.source for step in steps for receipt in step.receipts}
         if cited and cited.isdisjoint(source_ids):
-            self.notices.append(f"{RENDERINGS} cites another course's sources, so it was left out.")
+            self._notices.append(
+                f"{_RENDERINGS} cites another course's sources, so it was left out."
+            )
             return {}
         return found
 

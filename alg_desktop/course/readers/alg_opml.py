@@ -7,7 +7,7 @@ from alg_desktop.course import model
 from alg_desktop.course.problems import Places, refusal
 from alg_desktop.course.readers import alg_common
 from alg_desktop.course.readers.opml_lessons import has_line_breaks, parse_lesson
-from alg_desktop.course.readers.outlines import Outline, read_outlines
+from alg_desktop.course.readers.outlines import read_outlines
 from alg_desktop.course.readers.structure import newer_version, require_few_concepts
 from alg_desktop.course.readers.tables import Table
 from alg_desktop.course.sources.passages import fold
@@ -17,20 +17,20 @@ FORMAT_VERSION = 2
 
 
 class OpmlReader:
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, notices: list[str]) -> None:
         self._text = text
         self._file = file
+        self._notices = notices
         self._is_markdown = False
         self._sources: dict[str, model.Source] = {}
         self.places = Places(file)
-        self.notices: list[str] = []
 
     def read(self) -> model.Course:
-        outlines = read_outlines(self._text, self._file, self.notices)
+        outlines = read_outlines(self._text, self._file, self._notices)
         records: dict[str, list[Table]] = {"course": [], "concept": [], "source": [], "edge": []}
-        for attributes, line in outlines:
-            if (kind := attributes.get("ALGKind", "")) in records:
-                records[kind].append(Table(attributes, self._file, line=line))
+        for outline in outlines:
+            if (kind := outline.text("ALGKind")) in records:
+                records[kind].append(outline)
         head = self._course_record(records["course"], outlines)
         require_few_concepts(len(records["concept"]), self._file)
         self.places.goal_line = head.line
@@ -53,9 +53,9 @@ class OpmlReader:
             match_by_id=head.text("ALGMatchById") != "false",
         )
 
-    def _course_record(self, found: list[Table], outlines: list[Outline]) -> Table:
+    def _course_record(self, found: list[Table], outlines: list[Table]) -> Table:
         if not found:
-            is_feeds = any("xmlUrl" in outline.attributes for outline in outlines)
+            is_feeds = any("xmlUrl" in outline.values for outline in outlines)
             what = "a list of news feeds" if is_feeds else "an ordinary outline"
             cause = f'This is {what}, not a course: no outline in it has ALGKind="course".'
             raise refusal(cause, self._file, outlines[0].line if outlines else None)
@@ -164,7 +164,7 @@ class OpmlReader:
         for finding, found in findings.items():
             if found:
                 more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
-                self.notices.append(f"{finding} {found[0].text('ALGId')}{more}.")
+                self._notices.append(f"{finding} {found[0].text('ALGId')}{more}.")
 
 
 def _title(record: Table) -> str:

@@ -118,7 +118,7 @@ class _ConceptBuilder:
         blocks = self._blocks
         if len(blocks["teach"]) > 1:
             raise self._refusal("A concept has only one teach block.", blocks["teach"][1].line)
-        position = [settings.number("position", each) for each in settings.items("position")]
+        position = settings.numbers("position")
         if len(position) not in (0, 2):
             raise settings.refusal("position", "position is two numbers, such as [120, 40].")
         concept = model.Concept(
@@ -162,8 +162,7 @@ class _ConceptBuilder:
         return refusal(message, self._file, line)
 
     def _placed(self, line: int, record: R) -> R:
-        self._places.note(record, self._file, line)
-        return record
+        return self._places.note(record, self._file, line)
 
     def _alternate(self, heading: Heading, drafts: list[_StepDraft]) -> model.Alternate:
         kind, _, title = heading.text.removeprefix("Alternate:").partition("::")

@@ -161,9 +161,6 @@ class FolderReader:
         except FileNotFoundError:
             return False
 
-    def _source_text(self, file: str) -> str:
-        return decode(self._read_in_any_case(file), file, self.notices)
-
     def _read_in_any_case(self, file: str) -> bytes:
         """Letter case is ignored, as on Windows and macOS, where the course may be from."""
         with suppress(FileNotFoundError):
@@ -199,7 +196,7 @@ class FolderReader:
             raise table.refusal("file", f"{file} lies outside the course's folder.")
         text = ""
         try:
-            text = self._source_text(file) if has_file else ""
+            text = decode(self._read_in_any_case(file), file, self.notices) if has_file else ""
         except FileNotFoundError:
             self.notices.append(f"{file} is missing, so the receipts that quote it are broken.")
         source = Source(

@@ -1,8 +1,7 @@
-"""An OPML file as a flat list of its outlines, repaired if need be."""
+"""An OPML file as a flat list of its outlines' attributes, repaired if need be."""
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 from xml.parsers.expat import ErrorString
 
 from defusedxml import DefusedXmlException
@@ -11,7 +10,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 from alg_desktop.course.limits import MAX_NESTING
 from alg_desktop.course.problems import refusal
 from alg_desktop.course.readers import xml_repair
-from alg_desktop.course.readers.tables import TOO_DEEP
+from alg_desktop.course.readers.tables import TOO_DEEP, Table
 
 _OPENING = re.compile(r"<opml[\s>]")
 # The text of a web page may mention <opml> too, but only the real tag is followed by another.
@@ -28,12 +27,7 @@ _COPIED = (
 )
 
 
-class Outline(NamedTuple):
-    attributes: dict[str, str]
-    line: int
-
-
-def read_outlines(text: str, file: str, notices: list[str]) -> list[Outline]:
+def read_outlines(text: str, file: str, notices: list[str]) -> list[Table]:
     xml = _opml_element(text, file, notices)
     if (cleaned := xml_repair.without_controls(xml)) != xml:
         xml = cleaned
@@ -83,7 +77,7 @@ class _Collector:
     """A parser target that keeps the outlines and builds no tree."""
 
     def __init__(self, file: str) -> None:
-        self.outlines: list[Outline] = []
+        self.outlines: list[Table] = []
         self.parser = DefusedXMLParser(target=self, forbid_dtd=True)
         self._file = file
         self._depth = 0
@@ -94,16 +88,13 @@ class _Collector:
         if self._depth > MAX_NESTING:
             raise refusal(TOO_DEEP, self._file, line)
         if tag.rpartition("}")[2] == "outline":
-            self.outlines.append(Outline(attributes, line))
+            self.outlines.append(Table(attributes, self._file, line=line))
 
     def end(self, tag: str) -> None:
         self._depth -= 1
 
-    def close(self) -> list[Outline]:
-        return self.outlines
 
-
-def _parse(xml: str, file: str) -> list[Outline]:
+def _parse(xml: str, file: str) -> list[Table]:
     collector = _Collector(file)
     try:
         collector.parser.feed(xml)

@@ -101,10 +101,10 @@ class Table:
             raise self.refusal(key, f"Each entry of {key} must be text, in quotation marks.")
         return tuple(self.items(key))
 
-    def number(self, key: str, value: object) -> float:
-        if isinstance(value, int | float) and abs(value) < 1e15:
-            return float(value)
-        raise self.refusal(key, f"{key} must hold finite numbers.")
+    def numbers(self, key: str) -> list[float]:
+        if not all(isinstance(each, int | float) and abs(each) < 1e15 for each in self.items(key)):
+            raise self.refusal(key, f"{key} must hold finite numbers.")
+        return [float(each) for each in self.items(key)]
 
     def table(self, key: str) -> "Table":
         value = self.values.get(key)

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from bisect import bisect_right
 
 from alg_desktop.course.model import Source
 from alg_desktop.course.problems import excerpt
@@ -16,22 +15,20 @@ from alg_desktop.errors import InputError
 
 
 def receipt_for_selection(source: Source, text: str, selected: str) -> str:
-    """The block for what was selected in the displayed source, as `display.selected_span` takes."""
+    """The block for what was selected in the displayed source, as `display.selected_span` takes.
+
+    A textbook passage is widened to its sentence's start.
+    """
     span = selected_span(text, selected, is_web_page(source))
     if span is None:
         raise InputError("Select a passage of the source's own text, such as a whole sentence.")
-    return receipt_block(source, text, span)
-
-
-def receipt_block(source: Source, text: str, span: Span) -> str:
-    """The block that cites `text[span]`. A textbook passage is widened to its sentence's start."""
     passage = text[span[0] : span[1]]
     if source.kind == "textbook":
         section = SectionText(text)
         start = span[0] + len(passage) - len(passage.lstrip())
-        sentence = section.sentence_starts[bisect_right(section.sentence_starts, start) - 1]
         end = span[0] + len(passage.rstrip())
-        return _fingerprint_block(source.id, section, (min(start, sentence), end))
+        sentence = min(start, section.sentence_start(start))
+        return _fingerprint_block(source.id, section, (sentence, end))
     if too_short(fold(passage)):
         raise InputError(TOO_SHORT)
     lines = textwrap.wrap(fold(passage), 88, break_long_words=False, break_on_hyphens=False)
@@ -79,8 +76,7 @@ def _fingerprint_block(source_id: str, section: SectionText, span: Span) -> str:
         )
     heading = section.heading_at(start)
     if section.find_fingerprint(fingerprint(passage), heading) is None:
-        sentence = section.sentence_starts[bisect_right(section.sentence_starts, start) - 1]
-        opening = excerpt(section.text[sentence:end])
+        opening = excerpt(section.text[section.sentence_start(start) : end])
         raise InputError(f"A passage starts at a sentence. This one's sentence starts {opening}.")
     under = f"heading: {heading}\n" if heading else ""
     return f"::: receipt {source_id}\n{under}fingerprint: {fingerprint(passage)}\n:::\n"

@@ -80,7 +80,9 @@ class Claim:
 
     @property
     def bound(self) -> str:
-        low, high = ("" if each is None else figure(each) for each in (self.at_least, self.at_most))
+        low, high = (
+            "" if each is None else format_value(each) for each in (self.at_least, self.at_most)
+        )
         if low and high:
             return f"exactly {low}" if low == high else f"between {low} and {high}"
         return f"at least {low}" if low else f"at most {high}"
@@ -117,7 +119,7 @@ class Claim:
         return sentence
 
 
-def figure(value: float) -> str:
+def format_value(value: float) -> str:
     shown = f"{value:,.0f}" if value == int(value) or abs(value) >= 1e4 else f"{value:.4g}"
     return shown.replace("-", "−")
 

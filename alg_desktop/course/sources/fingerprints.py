@@ -57,6 +57,9 @@ class SectionText(FoldedText):
         found = {m.end() for pattern in _SENTENCE_STARTS for m in pattern.finditer(self.text)}
         return sorted(start for start in found if not self.in_code(start))
 
+    def sentence_start(self, offset: int) -> int:
+        return self.sentence_starts[bisect_right(self.sentence_starts, offset) - 1]
+
     @cached_property
     def _folded_starts(self) -> list[int]:
         return [self.folded_offset(start) for start in self.sentence_starts]

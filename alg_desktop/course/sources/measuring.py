@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from alg_desktop.course.model import Measurement
-from alg_desktop.course.sources.claims import Claim, figure, read_claim
+from alg_desktop.course.sources.claims import Claim, format_value, read_claim
 from alg_desktop.course.sources.receipts import Status
 from alg_desktop.errors import InputError
 
@@ -44,9 +44,9 @@ class Measurer:
         if not math.isfinite(value):
             return Measured(Status.BROKEN, "The model gave no finite number.", claim)
         if claim.holds_for(value):
-            report = f"It measures {figure(value)}, which is {claim.bound}."
+            report = f"It measures {format_value(value)}, which is {claim.bound}."
             return Measured(Status.VERIFIED, report, claim, value)
-        report = f"It measures {figure(value)}, but the course claims {claim.bound}."
+        report = f"It measures {format_value(value)}, but the course claims {claim.bound}."
         return Measured(Status.BROKEN, report, claim, value)
 
     def _model(self, name: str) -> "Model | None":

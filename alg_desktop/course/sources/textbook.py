@@ -36,11 +36,6 @@ class Textbook:
     def missing(self) -> list[Section]:
         return [each for each in self.sections.values() if self.section_text(each.id) is None]
 
-    @property
-    def installed(self) -> bool:
-        """Whether every section is there."""
-        return not self.missing
-
     def text(self, source_id: str) -> str | None:
         section = self.section_text(source_id)
         return section.text if section else None

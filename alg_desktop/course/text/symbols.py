@@ -1,7 +1,7 @@
 """Which symbols a step uses, and which concept's definition of each the learner should see."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from alg_desktop.course.graph.routes import learning_order
@@ -14,11 +14,7 @@ _LAYOUT = {r"\left", r"\right", r"\frac", r"\,", r"\;", "\\ ", r"\quad", r"\cdot
 
 def step_symbols(course: Course, concept: Concept, step: Step) -> list[Symbol]:
     """The defined symbols of the step's formulas, in order of first use."""
-    return formula_symbols(course, concept, _step_formulas(step))
-
-
-def formula_symbols(course: Course, concept: Concept, formulas: Iterable[str]) -> list[Symbol]:
-    found = [use for tex in formulas for use in uses(tex)]
+    found = [use for tex in _step_formulas(step) for use in uses(tex)]
     known = _definitions(course, concept) if found else {}
     meant = resolve(tuple(found), known.__contains__)
     return list(dict.fromkeys(known[use.key] for use in meant if use.key in known))

@@ -31,4 +31,4 @@ def _lacks_some(course: Course) -> bool:
     from alg_desktop.course.sources.textbook import Textbook
     from alg_desktop.course.sources.works import cited_sections
 
-    return not Textbook(sections=cited_sections(course)).installed
+    return bool(Textbook(sections=cited_sections(course)).missing)
