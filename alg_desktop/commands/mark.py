@@ -20,8 +20,8 @@ from alg_desktop.numbers import read_number
 from alg_desktop.numbers.tensors import Tensor
 from alg_desktop.practice.answer_axes import printed_answer
 from alg_desktop.practice.slips import slip
-from alg_desktop.practice.stage_check import Asking, check_stages, departure
-from alg_desktop.practice.weight_check import WeightCheck
+from alg_desktop.practice.stage_check import check_stages, departure
+from alg_desktop.practice.weight_check import Asking, Judgement
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,7 +79,7 @@ def _answer(scene: Scene, stage: str, value: str) -> Tensor:
     )
 
 
-def _report(check: WeightCheck, head_count: int, where: str) -> Iterator[str]:
+def _report(check: Judgement, head_count: int, where: str) -> Iterator[str]:
     yield f"{check.headline} {check.finding}"
     if where:
         yield where

@@ -56,14 +56,12 @@ class Method:
 
 @dataclass(frozen=True, eq=False)
 class AlteredHead:
-    """One head's stages, named as in a `Trace`."""
+    """Those of one head's stages that are compared or blended, named as in a `Trace`."""
 
-    q: Array
     k: Array
     v: Array
     scores: Array
     scaled: Array
-    allowed: Mask | None
     masked: Array
     weights: Array
 
@@ -110,8 +108,8 @@ class AlteredPass:
         if method.zero_after and allowed is not None:
             weights = np.where(allowed, weights, 0)
         final = weights.mean(axis=0) if method.average_heads else weights[head]
-        before_mask = q[head], k[head], v[head], scores[head], scaled[head]
-        return AlteredHead(*before_mask, allowed, masked[head], final * method.factor_after)
+        final = final * method.factor_after
+        return AlteredHead(k[head], v[head], scores[head], scaled[head], masked[head], final)
 
     def _project(self, how: Projecting) -> Sequence[Array]:
         trace, scene = self.trace, self.trace.scene

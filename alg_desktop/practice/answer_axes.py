@@ -1,6 +1,6 @@
 """Laying someone's scores, weights, output or gradient over the scene's own."""
 
-from dataclasses import dataclass
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,18 +11,11 @@ from alg_desktop.nn import ops
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import read_stack
 from alg_desktop.numbers.tensors import Tensor, is_nested, printed_tensor
-from alg_desktop.practice.typed_weights import read_weights
 from alg_desktop.scenes import axes
 from alg_desktop.scenes.axes import Ambiguous, Choices, arranged
 from alg_desktop.scenes.tensor_scene import ReadScene
 
 SQUARE_STAGES = ("scores", "scaled", "weights")
-
-
-@dataclass(frozen=True, eq=False)
-class Laid:
-    stack: Array  # a matrix for each head given, or one for them all
-    note: str
 
 
 def shapes_of(scene: Scene, stage: str) -> list[tuple[int, ...]]:
@@ -48,6 +41,17 @@ def _key_heads(scene: Scene) -> int:
     return next(heads // n for n in groups if np.array_equal(k[::n].repeat(n, axis=0), k))
 
 
+def read_weights(text: str, queries: int, keys: int) -> Array:
+    """A matrix for each head given. NaN and -inf are kept, since slips produce them."""
+    # The expected shape settles what commas mean, also for weights written transposed.
+    for rows, columns in dict.fromkeys([(queries, keys), (keys, queries)]):
+        with suppress(InputError):
+            weights = read_stack(text, columns, rows=rows)
+            if weights.shape[1:] == (rows, columns):
+                return weights
+    return read_stack(text, keys, rows=queries)
+
+
 def printed_answer(scene: Scene, stage: str, name: str, text: str) -> Tensor:
     """The sizes that the scene calls for settle what a text leaves open."""
     _, rows, columns = shapes_of(scene, stage)[0]
@@ -63,14 +67,15 @@ def printed_answer(scene: Scene, stage: str, name: str, text: str) -> Tensor:
     return printed_tensor(name, text, stack[0] if len(stack) == 1 else stack)
 
 
-def lay_over(reading: ReadScene, stage: str, tensor: Tensor, choices: Choices) -> Laid:
+def lay_over(reading: ReadScene, stage: str, tensor: Tensor, choices: Choices) -> tuple[Array, str]:
+    """A matrix for each head given, or one for them all, and a note on how the axes were read."""
     shapes, last = shapes_of(reading.scene, stage), "key" if stage in SQUARE_STAGES else "width"
     if stage == "weights":  # Some slips transpose them.
         shapes += [(heads, keys, queries) for heads, queries, keys in shapes]
     orders = axes.ORDERS[axes.axis_count([tensor])]
     if orders == ("TD",) and (stage == "weights" or arranged(tensor, "TD").shape[1:] in shapes):
         note = "" if tensor.text else axes.how_read(tensor, "TD", 0, last)
-        return Laid(arranged(tensor, "TD")[0].astype(np.float64), note)
+        return arranged(tensor, "TD")[0].astype(np.float64), note
     fitting = [
         order
         for order in orders
@@ -89,7 +94,7 @@ def lay_over(reading: ReadScene, stage: str, tensor: Tensor, choices: Choices) -
     order = _settled(reading, tensor, axes.distinct(fitting, [tensor]), choices, last)
     batches = arranged(tensor, order)
     item = axes.batch_item(tensor.name, len(batches), choices.batch)
-    return Laid(batches[item].astype(np.float64), axes.how_read(tensor, order, item, last))
+    return batches[item].astype(np.float64), axes.how_read(tensor, order, item, last)
 
 
 def _settled(

@@ -60,12 +60,6 @@ class Precision:
                 significant = max(significant, len(digits))
         return cls(median_high(decimals), significant) if decimals else cls(0, 0)
 
-    @classmethod
-    def of_values(cls, values: Array) -> "Precision":
-        """For numbers that never were text."""
-        last = values[values != 0][-1000:]
-        return cls.of_text(" ".join(map(str, last)))._with_half_of(last.astype(np.float64))
-
     def _with_half_of(self, values: Array) -> "Precision":
         """Half precision that was printed, or saved as a wider type, still lies on its own grid."""
         sizes = np.unique(np.abs(values))

@@ -126,24 +126,29 @@ def _interleaved(by_head: Array) -> Array:
 
 def _ending_forms(scene: Scene) -> Iterator[Form]:
     if scene.d_k == scene.d_v:
-        yield Form("keys-blended", {"blend": "k"})
+        yield Form("keys-blended", blend="k")
     if scene.heads > 1:
-        yield Form("heads-not-transposed", {"join": _reshaped})
-        yield Form("heads-interleaved", {"join": _interleaved})
+        yield Form("heads-not-transposed", join=_reshaped)
+        yield Form("heads-interleaved", join=_interleaved)
     if scene.w_o is not None and scene.w_o.shape == scene.w_o.T.shape:
-        yield Form("output-projection-skipped", {"project": None})
-        yield Form("rows-with-rows", {"project": scene.w_o.T})
+        yield Form("output-projection-skipped", project=None)
+        yield Form("rows-with-rows", project=scene.w_o.T)
     if scene.residual:
-        yield Form("residual-left-out", {"residual": False})
+        yield Form("residual-left-out", residual=False)
 
 
-def slipped_gradients(trace: Trace, upstream: Array, name: str) -> Iterator[Slipped]:
-    """The gradient of the input `name`, after a slip going back, or going forward with autograd."""
+def slipped_gradients(
+    trace: Trace, upstream: Array, name: str, laid: Callable[[Array], Array]
+) -> Iterator[Slipped]:
+    """The gradient of the input `name`, after a slip going back, or going forward with autograd.
+
+    `laid` arranges each as the learner's numbers are.
+    """
     scene, right = trace.scene, backward(trace, upstream)
     weights, scale, grad = trace.weights, trace.scale, right.inputs[name]
 
     def slipped(slip: str, make: Callable[[], Array], field: str = "backward") -> Slipped:
-        return Slipped((Form(slip, {field: None}),), lambda quick: make()[None])
+        return Slipped((Form(slip, **{field: None}),), lambda quick: laid(make()[None]))
 
     def onward(
         scores: Array,
@@ -169,7 +174,8 @@ def slipped_gradients(trace: Trace, upstream: Array, name: str) -> Iterator[Slip
         return backward(attend(other), upstream).inputs[name]
 
     yield slipped("gradient-sign-flipped", lambda: -grad)
-    yield slipped("gradient-transposed", lambda: grad.T)
+    if grad.shape == grad.T.shape:
+        yield slipped("gradient-transposed", lambda: grad.T)
     yield slipped("scale-left-out-backward", lambda: onward(right.scaled))
     yield slipped("softmax-skipped-backward", lambda: onward(right.weights * scale))
     yield slipped("weighted-mean-left-out", lambda: onward(right.weights * weights * scale))

@@ -17,7 +17,14 @@ from alg_desktop.practice.answer_axes import SQUARE_STAGES, lay_over
 from alg_desktop.practice.marking import NONE_FITS
 from alg_desktop.practice.precision import Precision
 from alg_desktop.practice.slipped_stages import Slipped, first_step
-from alg_desktop.practice.weight_check import WeightCheck, check_weights, doubt, kindest
+from alg_desktop.practice.weight_check import (
+    Asking,
+    Judgement,
+    check_weights,
+    doubt,
+    kindest,
+    should_be,
+)
 from alg_desktop.practice.weight_slips import forms_for
 from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.stages import upstream_of
@@ -39,19 +46,11 @@ _NEAR_MISS = (
 @dataclass(frozen=True, eq=False)
 class StageCheck:
     stage: str
-    verdict: WeightCheck
+    verdict: Judgement
     difference: Array  # theirs less ours, a matrix for each head given; NaN where one is no number
     shown: int = 0  # the matrix of `difference` that departs first
     step: str = ""  # where the slip was made, if one is named
     note: str = ""  # how the axes were read
-
-
-@dataclass(frozen=True)
-class Asking:
-    head: int | None = None  # the only one to check
-    tolerance: float | None = None
-    first_head: int = 0  # what messages count heads from
-    lone_head: int = 0  # whose numbers one head's matrix holds, unless `head` says
 
 
 def check_stages(
@@ -66,10 +65,10 @@ def check_stages(
         )
     laid = {s: lay_over(reading, s, answers[s], choices) for s in STAGES if s in answers}
     trace, checks = attend(scene), []
-    for stage, each in laid.items():
+    for stage, (stack, note) in laid.items():
         with np.errstate(all="ignore"):
-            check = _check(trace, stage, each.stack, Precision.of_tensor(answers[stage]), asking)
-        checks.append(replace(check, note=each.note))
+            check = _check(trace, stage, stack, Precision.of_tensor(answers[stage]), asking)
+        checks.append(replace(check, note=note))
         if not check.verdict.correct:
             break
     return checks
@@ -106,10 +105,7 @@ def _check(trace: Trace, stage: str, given: Array, how: Precision, asking: Askin
 
 
 def _check_weights(trace: Trace, given: Array, how: Precision, asking: Asking) -> StageCheck:
-    asked = asking.lone_head if asking.head is None and len(given) == 1 else asking.head
-    verdict = check_weights(
-        trace.scene, given, asking.tolerance, asked, precision=how, first_head=asking.first_head
-    )
+    verdict = check_weights(trace, given, how, asking)
     head = verdict.heads[0]
     right = trace.weights if len(given) > 1 else trace.weights[head, None]
     difference = given - right if given.shape == right.shape else np.zeros((0, 0, 0))
@@ -160,8 +156,7 @@ def _check_gradient(
         given, by_head = ops.merge_heads(given)[None], False
     elif not by_head and given.shape[1:] != shape:
         finding = f"This is transposed: the gradient has the shape of {name}."
-        named = (("gradient-transposed",),)
-        verdict = WeightCheck(False, (), np.ones(shape, bool), finding, named)
+        verdict = Judgement(False, (), finding, (("gradient-transposed",),))
         return StageCheck(stage, verdict, np.zeros((0, 0, 0)))
     losses = {"": upstream_of(scene)}
     if scene.upstream is None:
@@ -185,21 +180,10 @@ def _check_gradient(
         judge = _Judge(
             trace, stage, given, gradient, how, asking, by_head, is_direct and group == 1
         )
-        slipped = slipped_stages.slipped_gradients(trace, upstream, name)
-        check = judge.check(
-            Slipped(each.forms, _then(each.make, laid))
-            for each in slipped
-            if each.forms[0].slip != "gradient-transposed" or shape[0] == shape[1]
-        )
+        check = judge.check(slipped_stages.slipped_gradients(trace, upstream, name, laid))
         finding = check.verdict.finding + words
         checks.append(replace(check, verdict=replace(check.verdict, finding=finding)))
     return min(checks, key=lambda c: (not c.verdict.correct, not c.step, _distance(c)))
-
-
-def _then(
-    make: Callable[[bool], Array], after: Callable[[Array], Array]
-) -> Callable[[bool], Array]:
-    return lambda quick: after(make(quick))
 
 
 def _distance(check: StageCheck) -> float:
@@ -232,7 +216,7 @@ class _Judge:
         self._column_heads = scene.heads if heads_in_columns and not by_head else 0
         self._part = slice(None)
         if by_head and (len(given) < scene.heads or asking.head is not None):
-            head = asking.lone_head if asking.head is None else asking.head
+            head = asking.single_head
             self._heads, self._part = (head,), slice(head, head + 1)
         self._given = given[self._part] if len(given) > 1 else given
         self._right = compute(scene)[self._part]
@@ -266,28 +250,21 @@ class _Judge:
             by_head = ops.split_heads(wrong[0].astype(np.float64), self._column_heads)
             head, row, column = map(int, np.unravel_index(by_head.argmax(), by_head.shape))
             heads, column = (head,), column + head * by_head.shape[-1]
-        wanted, got = self._right[matrix, row, column], self._given[matrix, row, column]
-        digits = next((n for n in range(4, 17) if f"{wanted:.{n}g}" != f"{got:.{n}g}"), 17)
-        finding = (
-            f"Row {row + 1}, column {column + 1} should be {wanted:.{digits}g}, "
-            f"not {got:.{digits}g}."
-        )
-        verdict = WeightCheck(False, heads, wrong[matrix], finding, named, advice=advice)
+        mismatch = should_be(self._right[matrix, row, column], self._given[matrix, row, column])
+        finding = f"Row {row + 1}, column {column + 1} {mismatch}."
+        verdict = Judgement(False, heads, finding, named, advice=advice)
         step = first_step(fits[0][1].forms) if fits else ""
         return StageCheck(self._stage, verdict, self._difference(), matrix, step)
 
     def _agreement(self, rivals: list[Slipped]) -> StageCheck:
-        tolerance, wrong = self._asking.tolerance, np.zeros(self._given.shape[1:], bool)
+        tolerance = self._asking.tolerance
         doubts = list(dict.fromkeys(each.forms[0].slip for each in rivals))
         within = f"agrees to {self._how.words}" if tolerance is None else f"is within {tolerance:g}"
         advice = doubt(doubts, tolerance, "numbers") if doubts else ""
-        finding = f"Every number {within}."
-        verdict = WeightCheck(True, self._heads, wrong, finding, (), tuple(doubts), advice)
+        verdict = Judgement(True, self._heads, f"Every number {within}.", (), tuple(doubts), advice)
         # Numbers that are rounded away to nothing agree with anything small.
         if tolerance is None and not self._given.any() and self._largest(self._right) > 1e-9:
-            verdict = WeightCheck(
-                False, self._heads, ~wrong, "Every number is 0.", (), (), _MORE_DIGITS
-            )
+            verdict = Judgement(False, self._heads, "Every number is 0.", advice=_MORE_DIGITS)
         return StageCheck(self._stage, verdict, self._difference())
 
     def _difference(self) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alg_desktop.attention import Scene, Trace, attend
+from alg_desktop.attention import Trace
 from alg_desktop.errors import InputError
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.practice import slips
@@ -28,13 +28,24 @@ _NEAR_MISS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class WeightCheck:
-    """Its texts are plain."""
+@dataclass(frozen=True)
+class Asking:
+    head: int | None = None  # the only one to check
+    tolerance: float | None = None
+    first_head: int = 0  # what messages count heads from
+    lone_head: int = 0  # whose numbers one head's matrix holds, unless `head` says
+
+    @property
+    def single_head(self) -> int:
+        return self.lone_head if self.head is None else self.head
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """On the weights or on any other stage. Its texts are plain."""
 
     correct: bool
     heads: tuple[int, ...]  # that this verdict is about, from 0
-    wrong: Mask  # (T_q, T_k), true where a weight is off
     finding: str  # how closely they agree, or the first thing that is wrong
     # Each is one slip, or two made together, that gives these numbers. The closest is first.
     explanations: tuple[tuple[str, ...], ...] = ()
@@ -57,43 +68,22 @@ class WeightCheck:
         return "Right under another convention." if by_convention else "Not correct."
 
 
-def check_weights(
-    scene: Scene,
-    weights: Array,
-    tolerance: float | None = None,
-    head: int | None = None,
-    *,
-    precision: Precision | None = None,
-    first_head: int = 0,
-) -> WeightCheck:
-    """Check one head's weights (the first's, by default), or a stack with every head's.
+def check_weights(trace: Trace, stack: Array, precision: Precision, asking: Asking) -> Judgement:
+    """Check one head's weights or every head's. Raises `InputError` for a shape that no slip gives.
 
-    A `tolerance` alone decides what is correct. Without one, the `precision` does. Messages count
-    heads from `first_head`. Raises `InputError` for a shape that no slip explains.
+    A tolerance alone decides what is correct. Without one, the `precision` does.
     """
-    if tolerance is not None and not 0 <= tolerance < math.inf:
-        raise InputError(f"The tolerance must be a number from 0 up, not {tolerance}.")
-    if head is not None and head not in range(scene.heads):
-        raise InputError(
-            f"There is no head {head + first_head}: this scene has {scene.heads}, "
-            f"counted from {first_head}."
-        )
-    stack = np.array(weights, ndmin=3, copy=None)
+    scene, tolerance = trace.scene, asking.tolerance
     if len(stack) == 1:
-        by_head = {head or 0: stack[0]}
-    elif len(stack) == scene.heads:
-        by_head = {each: given for each, given in enumerate(stack) if head in (None, each)}
+        by_head = {asking.single_head: stack[0]}
     else:
-        raise InputError(
-            f"These are the weights of {len(stack)} heads, but the scene has {scene.heads}."
-        )
-    trace, precision = attend(scene), precision or Precision.of_values(stack)
+        by_head = {each: given for each, given in enumerate(stack) if asking.head in (None, each)}
     checks = []
     for each, given in by_head.items():
         if scene.query_count == 1 and given.shape == (scene.key_count, 1):
             given = given.T  # One query's weights, written down the page.
         fitter = WeightFitter(trace, each, given, precision, tolerance)
-        checks.append(_check_head(fitter, precision, tolerance, first_head))
+        checks.append(_check_head(fitter, precision, tolerance, asking.first_head))
         if not checks[-1].correct:
             return checks[-1]
     # Code makes a slip in every head, so one head that rules it out is enough.
@@ -102,13 +92,13 @@ def check_weights(
         checks[0],
         heads=tuple(by_head),
         cannot_rule_out=tuple(doubts),
-        advice=doubt(doubts, tolerance) if doubts else "",
+        advice=doubt(doubts, tolerance, "weights") if doubts else "",
     )
 
 
 def _check_head(
     fitter: WeightFitter, precision: Precision, tolerance: float | None, first_head: int
-) -> WeightCheck:
+) -> Judgement:
     trace, heads, given = fitter.trace, (fitter.head,), fitter.given
     right = fitter.right()
     if given.shape != right.weights.shape:
@@ -116,10 +106,10 @@ def _check_head(
     wrong = ~within(right.gaps, 0, fitter.allowance)
     bad_sum = _bad_sum(fitter, right) if tolerance is None else ""
     if bad_sum and not right.excess:
-        return WeightCheck(False, heads, wrong, bad_sum, advice=_MORE_DIGITS)
+        return Judgement(False, heads, bad_sum, advice=_MORE_DIGITS)
     if keyless := _keyless_query(trace, given, wrong):
         advice = "Softmax over no keys divides 0 by 0. Set such a row to zeros afterwards."
-        return WeightCheck(False, heads, wrong, keyless, advice=advice)
+        return Judgement(False, heads, keyless, advice=advice)
 
     close = not wrong.any() and not bad_sum
     fits = _best_fits(fitter, right, _DIGITS_TO_FAIL_BY_A_PAIR if close else _DIGITS_TO_NAME_A_PAIR)
@@ -133,7 +123,7 @@ def _check_head(
                 if tolerance is None and not right.excess
                 else f"Every weight is within {float(fitter.allowance.max()):.2g}."
             )
-            return WeightCheck(True, heads, wrong, finding, cannot_rule_out=doubts)
+            return Judgement(True, heads, finding, cannot_rule_out=doubts)
         fits, wrong = better, right.gaps > fitter.rounding
 
     finding = _first_mismatch(given, right, wrong) if wrong.any() else ""
@@ -148,7 +138,7 @@ def _check_head(
         advice = _NEAR_MISS if within(right.gaps, 0, near).all() else NONE_FITS
     else:
         advice = NONE_FITS
-    return WeightCheck(False, heads, wrong, finding, _explanations(fits), advice=advice)
+    return Judgement(False, heads, finding, kindest([fit.slips for fit in fits]), advice=advice)
 
 
 def _best_fits(fitter: WeightFitter, right: Fit, digits_for_a_pair: float) -> list[Fit]:
@@ -165,10 +155,6 @@ def _best_fits(fitter: WeightFitter, right: Fit, digits_for_a_pair: float) -> li
     ]
 
 
-def _explanations(fits: list[Fit]) -> tuple[tuple[str, ...], ...]:
-    return kindest([fit.slips for fit in fits])
-
-
 def kindest(explanations: list[tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
     """Nobody is blamed for a slip when a convention gives the same numbers."""
     blame = [sum(not slips.slip(each).convention for each in ids) for ids in explanations]
@@ -176,7 +162,7 @@ def kindest(explanations: list[tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
     return tuple(dict.fromkeys(least))[:_MOST_EXPLANATIONS]
 
 
-def _check_other_shape(fitter: WeightFitter, right: Fit) -> WeightCheck:
+def _check_other_shape(fitter: WeightFitter, right: Fit) -> Judgement:
     (rows, columns), (queries, keys) = fitter.given.shape, right.weights.shape
     finding = (
         f"The weights are {rows} x {columns}, but this scene's are {queries} x {keys}: "
@@ -184,8 +170,7 @@ def _check_other_shape(fitter: WeightFitter, right: Fit) -> WeightCheck:
     )
     if not (fits := _best_fits(fitter, right, _DIGITS_TO_NAME_A_PAIR)):
         raise InputError(finding)
-    wrong = np.ones((queries, keys), dtype=bool)
-    return WeightCheck(False, (fitter.head,), wrong, finding, _explanations(fits))
+    return Judgement(False, (fitter.head,), finding, kindest([fit.slips for fit in fits]))
 
 
 def _bad_sum(fitter: WeightFitter, right: Fit) -> str:
@@ -216,11 +201,14 @@ def _keyless_query(trace: Trace, given: Array, wrong: Mask) -> str:
 
 def _first_mismatch(given: Array, right: Fit, wrong: Mask) -> str:
     row, column = np.unravel_index(wrong.argmax(), wrong.shape)
-    wanted, typed = right.weights[row, column], given[row, column]
-    digits = next((n for n in range(4, 17) if f"{wanted:.{n}g}" != f"{typed:.{n}g}"), 17)
-    return (
-        f"Query {row + 1}, key {column + 1} should be {wanted:.{digits}g}, not {typed:.{digits}g}."
-    )
+    mismatch = should_be(right.weights[row, column], given[row, column])
+    return f"Query {row + 1}, key {column + 1} {mismatch}."
+
+
+def should_be(wanted: float, given: float) -> str:
+    """With enough digits to tell the two apart."""
+    digits = next((n for n in range(4, 17) if f"{wanted:.{n}g}" != f"{given:.{n}g}"), 17)
+    return f"should be {wanted:.{digits}g}, not {given:.{digits}g}"
 
 
 def _whose(fit: Fit, first_head: int) -> str:
@@ -228,7 +216,7 @@ def _whose(fit: Fit, first_head: int) -> str:
     return f"These weights belong to head {heads[0] + first_head}." if heads else ""
 
 
-def doubt(slip_ids: list[str], tolerance: float | None, what: str = "weights") -> str:
+def doubt(slip_ids: list[str], tolerance: float | None, what: str) -> str:
     names = "; ".join(slips.slip(each).name for each in slip_ids[:_MOST_EXPLANATIONS])
     others = "; and others" if len(slip_ids) > _MOST_EXPLANATIONS else ""
     remedy = "Give more digits" if tolerance is None else "Give more digits and a lower tolerance"

@@ -1,8 +1,9 @@
 """The slips and conventions that change attention's weights, each as a change to the method."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,19 +19,15 @@ _BIG_NEGATIVE = -1e9
 _FLOAT32_OVERFLOW = 88  # exp of more than this does not fit in float32
 
 
-@dataclass(frozen=True, eq=False)
 class Form:
     """One way of making a slip. Most slips can be made in several."""
 
-    slip: str
-    changes: Mapping[str, Any]  # fields of `Method` or of `Projecting`
+    def __init__(self, slip: str, **changes: Any) -> None:
+        self.slip = slip
+        self.changes = changes  # fields of `Method` or of `Projecting`
 
     def goes_with(self, other: "Form") -> bool:
         return self.slip != other.slip and not self.changes.keys() & other.changes.keys()
-
-
-def _form(slip: str, **changes: Any) -> Form:
-    return Form(slip, changes)
 
 
 def method_with(trace: Trace, *made: Form) -> Method:
@@ -47,11 +44,11 @@ def forms_for(trace: Trace, head: int = 0) -> Iterator[Form]:
     scene = trace.scene
     yield from _scale_forms(trace)
     yield from _softmax_forms(trace)
-    yield _form("scores-transposed", swap_q_and_k=True)
+    yield Form("scores-transposed", swap_q_and_k=True)
     if scene.causal and scene.query_count != scene.key_count:
-        yield _form("scores-transposed", swap_q_and_k=True, causal=np.less_equal)
-    yield _form("weights-transposed", transposed=True)
-    yield _form("dropout-left-on", dropout=True)
+        yield Form("scores-transposed", swap_q_and_k=True, causal=np.less_equal)
+    yield Form("weights-transposed", transposed=True)
+    yield Form("dropout-left-on", dropout=True)
     if trace.allowed is not None:
         yield from _mask_forms(trace, trace.allowed)
     if scene.heads > 1:
@@ -61,9 +58,9 @@ def forms_for(trace: Trace, head: int = 0) -> Iterator[Form]:
     if (cached := scene.key_count - scene.query_count) > 0:
         lined_up = {"causal": lambda query, key: key <= query + cached} if scene.causal else {}
         if lined_up:
-            yield Form("cached-queries", lined_up)
+            yield Form("cached-queries", **lined_up)
         if scene.positions:
-            yield Form("cached-queries", {**lined_up, "first_query": cached})
+            yield Form("cached-queries", **lined_up, first_query=cached)
 
 
 def slipped_weights(trace: Trace, head: int = 0, *only: str) -> Iterator[tuple[str, Array]]:
@@ -86,19 +83,19 @@ def weights_under(trace: Trace, *slip_ids: str) -> dict[str, Array]:
 
 def _scale_forms(trace: Trace) -> Iterator[Form]:
     scene = trace.scene
-    yield _form("no-scaling", scale=1.0)
-    yield _form("divided-by-d", scale=1 / scene.d_k)
-    yield _form("scaled-after-softmax", scale=1.0, factor_after=trace.scale)
+    yield Form("no-scaling", scale=1.0)
+    yield Form("divided-by-d", scale=1 / scene.d_k)
+    yield Form("scaled-after-softmax", scale=1.0, factor_after=trace.scale)
     if trace.scale:
-        yield _form("scale-upside-down", scale=1 / trace.scale)
+        yield Form("scale-upside-down", scale=1 / trace.scale)
     if scene.scale is not None:
-        yield _form("custom-scale-ignored", scale=ops.default_scale(scene.d_k))
+        yield Form("custom-scale-ignored", scale=ops.default_scale(scene.d_k))
         return
     if scene.heads > 1:
-        yield _form("scale-from-d", scale=ops.default_scale(scene.heads * scene.d_k))
+        yield Form("scale-from-d", scale=ops.default_scale(scene.heads * scene.d_k))
     already_named = {1, scene.d_k, scene.d_k**2, scene.heads * scene.d_k}
     for size in sorted({scene.query_count, scene.key_count, scene.d_v} - already_named):
-        yield _form("scale-from-wrong-axis", scale=ops.default_scale(size))
+        yield Form("scale-from-wrong-axis", scale=ops.default_scale(size))
 
 
 def scores_as_they_are(masked: Array) -> Array:
@@ -131,32 +128,30 @@ def divided_by_wrong_total(scores: Array) -> Iterator[tuple[str, Array]]:
 
 def _softmax_forms(trace: Trace) -> Iterator[Form]:
     masked = trace.allowed is not None
-    yield _form("no-exponential", normalise=_shares_of_the_sum)
+    yield Form("no-exponential", normalise=_shares_of_the_sum)
     if masked:
-        yield _form("no-exponential", normalise=_shares_of_the_sum, hide=_unhidden, zero_after=True)
+        yield Form("no-exponential", normalise=_shares_of_the_sum, hide=_unhidden, zero_after=True)
 
-    down = {"shared_total": "column", "normalise": lambda s: ops.softmax(s, axis=-2)}
-    yield Form("softmax-over-columns", down)
+    down_columns = partial(Form, "softmax-over-columns", shared_total="column")
+    yield down_columns(normalise=partial(ops.softmax, axis=-2))
     if masked:
-        yield Form("softmax-over-columns", down | {"hide": _filled_in})
-    yield Form(
-        "softmax-over-columns", down | {"normalise": lambda s: _share(_shifted_powers(s), -2)}
-    )
+        yield down_columns(normalise=partial(ops.softmax, axis=-2), hide=_filled_in)
+    yield down_columns(normalise=lambda s: _share(_shifted_powers(s), -2))
     for total, normalise in (
         ("head", lambda s: ops.softmax(s.reshape(len(s), -1)).reshape(s.shape)),
         ("head", lambda s: _share(_shifted_powers(s), (-2, -1))),
         ("all", lambda s: ops.softmax(s.ravel()).reshape(s.shape)),
     ):
         if (trace.scene.query_count if total == "head" else trace.scene.heads) > 1:
-            yield _form("softmax-over-whole-matrix", shared_total=total, normalise=normalise)
+            yield Form("softmax-over-whole-matrix", shared_total=total, normalise=normalise)
 
-    yield _form("softmax-skipped", normalise=scores_as_they_are)
-    yield _form("softmax-twice", twice=True)
-    yield _form("not-normalised", normalise=np.exp)
-    yield _form("not-normalised", normalise=_shifted_powers)
+    yield Form("softmax-skipped", normalise=scores_as_they_are)
+    yield Form("softmax-twice", twice=True)
+    yield Form("not-normalised", normalise=np.exp)
+    yield Form("not-normalised", normalise=_shifted_powers)
     if np.abs(trace.scaled).max() > _FLOAT32_OVERFLOW:
-        yield _form("overflowed", normalise=lambda s: _share(np.exp(s), -1))
-        yield _form("overflowed", normalise=lambda s: _share(np.exp(s.astype(np.float32)), -1))
+        yield Form("overflowed", normalise=lambda s: _share(np.exp(s), -1))
+        yield Form("overflowed", normalise=lambda s: _share(np.exp(s.astype(np.float32)), -1))
 
 
 def _unhidden(scaled: Array, allowed: Mask) -> Array:
@@ -173,71 +168,71 @@ def _pushed_down(scaled: Array, allowed: Mask) -> Array:
 
 def _mask_forms(trace: Trace, allowed: Mask) -> Iterator[Form]:
     scene = trace.scene
-    yield _form("mask-ignored", causal=None, drawn=None)
+    yield Form("mask-ignored", causal=None, drawn=None)
     if scene.causal and scene.mask is not None:
-        yield _form("mask-ignored", drawn=None)
-        yield _form("mask-ignored", causal=None)
-    yield _form("masked-with-zero", hide=lambda scaled, allowed: scaled * allowed)
-    yield _form("masked-after-softmax", hide=_unhidden, zero_after=True)
-    yield _form("mask-added", hide=lambda scaled, allowed: scaled + allowed)
-    yield _form("mask-added", hide=lambda scaled, allowed: scaled + ~allowed)
-    yield _form("mask-added", hide=lambda scaled, allowed: scaled + allowed * trace.scale)
+        yield Form("mask-ignored", drawn=None)
+        yield Form("mask-ignored", causal=None)
+    yield Form("masked-with-zero", hide=lambda scaled, allowed: scaled * allowed)
+    yield Form("masked-after-softmax", hide=_unhidden, zero_after=True)
+    yield Form("mask-added", hide=lambda scaled, allowed: scaled + allowed)
+    yield Form("mask-added", hide=lambda scaled, allowed: scaled + ~allowed)
+    yield Form("mask-added", hide=lambda scaled, allowed: scaled + allowed * trace.scale)
     if scene.causal:
-        yield _form("mask-off-by-one", causal=lambda query, key: key <= query + 1)
+        yield Form("mask-off-by-one", causal=lambda query, key: key <= query + 1)
 
     # A query with no key gets zeros here. Code that hides by a big negative number gives it
     # equal weights, or the unmasked ones, so each wrong mask is tried in all three ways.
     for wrong in _wrong_masks(trace):
         yield wrong
         for hide in (_filled_in, _pushed_down):
-            yield Form(wrong.slip, {**wrong.changes, "hide": hide})
+            yield Form(wrong.slip, **wrong.changes, hide=hide)
     if not allowed.any(axis=-1).all():
         for hide in (_filled_in, _pushed_down):
-            yield _form("keyless-query-spread", hide=hide)
+            yield Form("keyless-query-spread", hide=hide)
 
 
 def _wrong_masks(trace: Trace) -> Iterator[Form]:
     scene, drawn = trace.scene, trace.scene.mask
-    yield _form("mask-flipped", invert_mask=True)
+    yield Form("mask-flipped", invert_mask=True)
     if scene.causal:
-        yield _form("mask-flipped", causal=np.less_equal)
-        yield _form("diagonal-hidden", causal=np.greater)
+        yield Form("mask-flipped", causal=np.less_equal)
+        yield Form("diagonal-hidden", causal=np.greater)
     if drawn is None:
         return
     if scene.causal:
-        yield _form("mask-flipped", causal=np.less)
-        yield _form("mask-flipped", drawn=~drawn)
+        yield Form("mask-flipped", causal=np.less)
+        yield Form("mask-flipped", drawn=~drawn)
     if drawn.shape != drawn.T.shape:
         return
     if (drawn == drawn[0]).all():  # The same keys are hidden from every query: padding.
-        yield _form("padding-hides-queries", drawn=drawn.T)
-        yield _form("padding-hides-queries", drawn=drawn & drawn.T)
+        yield Form("padding-hides-queries", drawn=drawn.T)
+        yield Form("padding-hides-queries", drawn=drawn & drawn.T)
     else:
-        yield _form("mask-flipped", drawn=drawn.T, causal=np.less_equal if scene.causal else None)
+        yield Form("mask-flipped", drawn=drawn.T, causal=np.less_equal if scene.causal else None)
 
 
 def _head_forms(heads: int, head: int) -> Iterator[Form]:
-    yield _form("heads-not-transposed", split=lambda x, heads: x.reshape(heads, len(x), -1))
-    yield _form(
+    yield Form("heads-not-transposed", split=lambda x, heads: x.reshape(heads, len(x), -1))
+    yield Form(
         "heads-interleaved", split=lambda x, heads: x.reshape(len(x), -1, heads).transpose(2, 0, 1)
     )
-    yield _form("heads-averaged", average_heads=True, head=None)
+    yield Form("heads-averaged", average_heads=True, head=None)
     for other in range(heads):
         if other != head:
-            yield _form("wrong-head", head=other)
+            yield Form("wrong-head", head=other)
 
 
 def _position_forms(rotary: bool) -> Iterator[Form]:
-    yield _form("positions-left-out", positions=False)
-    yield _form("degrees-for-radians", angle_unit=math.pi / 180)
-    yield _form("one-frequency", exponent=lambda column: 0 * column)
-    yield _form("exponent-from-column", exponent=lambda column: 2 * column)
+    yield Form("positions-left-out", positions=False)
+    yield Form("degrees-for-radians", angle_unit=math.pi / 180)
+    yield Form("one-frequency", exponent=lambda column: 0 * column)
+    yield Form("exponent-from-column", exponent=lambda column: 2 * column)
     if rotary:
-        yield _form("rotary-neighbours", other_layout=True)
-        yield _form("turned-backwards", angle_unit=-1.0)
+        yield Form("rotary-neighbours", other_layout=True)
+        yield Form("turned-backwards", angle_unit=-1.0)
         return
-    yield _form("exponent-from-column", exponent=lambda column: column)
-    yield _form("exponent-from-column", exponent=lambda column: 2 * (column - column % 2))
-    yield _form("sines-then-cosines", other_layout=True)
-    yield _form("sine-cosine-swapped", cosine_first=True)
-    yield _form("position-from-one", first_position=1)
+    yield Form("exponent-from-column", exponent=lambda column: column)
+    yield Form("exponent-from-column", exponent=lambda column: 2 * (column - column % 2))
+    yield Form("sines-then-cosines", other_layout=True)
+    yield Form("sine-cosine-swapped", cosine_first=True)
+    yield Form("position-from-one", first_position=1)

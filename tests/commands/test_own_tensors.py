@@ -10,7 +10,8 @@ import pytest
 from alg_desktop.cli import main
 from alg_desktop.numbers.tensor_files import TensorFile
 from alg_desktop.numbers.tensors import printed_tensor
-from alg_desktop.practice.stage_check import Asking, check_stages
+from alg_desktop.practice.stage_check import check_stages
+from alg_desktop.practice.weight_check import Asking
 from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.tensor_scene import scene_from_tensors, scene_tensors
 from tests.pretrained.real import pytorch_python

@@ -11,13 +11,11 @@ from alg_desktop.cli import main
 from alg_desktop.errors import InputError
 from alg_desktop.numbers.tensors import printed_tensor
 from alg_desktop.practice.altered_pass import AlteredPass
-from alg_desktop.practice.answer_axes import printed_answer
+from alg_desktop.practice.answer_axes import read_weights
 from alg_desktop.practice.marking import NONE_FITS
 from alg_desktop.practice.precision import Precision
-from alg_desktop.practice.typed_weights import read_weights
-from alg_desktop.practice.weight_check import check_weights
 from alg_desktop.practice.weight_slips import forms_for, method_with
-from tests.practice.test_weight_slips import soft
+from tests.practice.test_weight_slips import check_weights, judged, soft
 
 
 def scene_of(seed, queries, keys, width=6, spread=1.0, **options):
@@ -28,11 +26,6 @@ def scene_of(seed, queries, keys, width=6, spread=1.0, **options):
 
 def printed(weights, style):
     return "\n".join(" ".join(format(each, style) for each in row) for row in weights)
-
-
-def judged(scene, text, **options):
-    weights = read_weights(text, scene.query_count, scene.key_count)
-    return check_weights(scene, weights, precision=Precision.of_text(text), **options)
 
 
 def made_with(scene, *slips):
@@ -173,7 +166,7 @@ def test_heads_one_at_a_time_and_all_at_once():
     assert set(check_weights(scene, weights[1]).explanations[0]) == {"no-scaling", "wrong-head"}
     with pytest.raises(InputError, match="no head 3"):
         check_weights(scene, weights[0], head=3)
-    with pytest.raises(InputError, match="2 heads, but the scene has 3"):
+    with pytest.raises(InputError, match="holds a batch of 2"):
         check_weights(scene, weights[:2])
 
 
@@ -187,7 +180,7 @@ def test_cached_queries_are_a_convention_with_rotary_positions_too():
 def test_an_altered_pass_yields_every_stage():
     trace = attend(scene_of(0, 3, 3, heads=2, causal=True))
     stages = AlteredPass(trace).run(method_with(trace), 1)
-    for name in ("q", "k", "v", "scores", "scaled", "masked", "weights"):
+    for name in ("k", "v", "scores", "scaled", "masked", "weights"):
         assert np.allclose(getattr(stages, name), getattr(trace, name)[1])
     assert np.allclose(stages.weights @ stages.v, trace.head_outputs[1])
     unscaled = next(form for form in forms_for(trace) if form.slip == "no-scaling")
@@ -238,22 +231,17 @@ def in_half(values, half):
     return np.ldexp(np.round(mantissa * 256) / 256, power)
 
 
-def judged_as_pasted(scene, text):
-    tensor = printed_answer(scene, "weights", "weights", text)
-    return check_weights(scene, tensor.values, precision=Precision.of_tensor(tensor))
-
-
 @pytest.mark.parametrize("style", [".18e", ".3e", ".6f", ""])
 @pytest.mark.parametrize("half", ["float16", "bfloat16"])
 def test_half_precision_is_recognised_in_a_print_that_does_not_name_it(half, style):
     scene = scene_of(1, 8, 8)
     scores = in_half(in_half(scene.q, half) @ in_half(scene.k, half).T, half)
     right, unscaled = (in_half(soft(in_half(scores * s, half)), half) for s in (6**-0.5, 1))
-    check = judged_as_pasted(scene, printed(right, style))
+    check = judged(scene, printed(right, style))
     assert check.correct and f"to {half}’s precision" in check.finding
-    assert judged_as_pasted(scene, printed(unscaled, style)).slips == ("no-scaling",)
+    assert judged(scene, printed(unscaled, style)).slips == ("no-scaling",)
     wrong = in_half(soft(scores * 1.1 * 6**-0.5), half)
-    assert not judged_as_pasted(scene, printed(wrong, style)).correct
+    assert not judged(scene, printed(wrong, style)).correct
 
 
 @pytest.mark.parametrize(

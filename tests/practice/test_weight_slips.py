@@ -7,16 +7,29 @@ import pytest
 from alg_desktop.attention import Scene, attend
 from alg_desktop.cli import main
 from alg_desktop.errors import InputError
+from alg_desktop.practice.answer_axes import printed_answer
 from alg_desktop.practice.slips import catalogue
-from alg_desktop.practice.weight_check import check_weights
+from alg_desktop.practice.stage_check import check_stages
+from alg_desktop.practice.weight_check import Asking
 from alg_desktop.practice.weight_slips import slipped_weights
+from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.scene_file import scene_from_data, write_scene
+from alg_desktop.scenes.tensor_scene import ReadScene
 
 
 def soft(scores, allowed=True, axis=-1):
     powers = np.exp(scores) * allowed
     total = powers.sum(axis=axis, keepdims=True)
     return powers / np.where(total == 0, 1, total)
+
+
+def judged(scene, text, tolerance=None, head=None):
+    answers = {"weights": printed_answer(scene, "weights", "weights", text)}
+    return check_stages(ReadScene(scene), answers, Choices(), Asking(head, tolerance))[0].verdict
+
+
+def check_weights(scene, weights, tolerance=None, head=None):
+    return judged(scene, str(weights.tolist()), tolerance, head)
 
 
 # From the dot products, the scale, d_k and the mask.
@@ -88,7 +101,7 @@ def test_says_when_no_slip_fits_and_where_the_first_mismatch_is():
     weights[2, 1] += 0.1
     check = check_weights(scene, weights)
     assert check.slips == () and "None of the known slips" in check.advice
-    assert np.argwhere(check.wrong).tolist() == [[2, 1]] and "Query 3, key 2" in check.finding
+    assert "Query 3, key 2" in check.finding
     assert check_weights(scene, weights, tolerance=0.1).correct
     with pytest.raises(InputError, match=r"2 x 4, but this scene's are 4 x 4"):
         check_weights(scene, weights[:2])

@@ -11,7 +11,8 @@ from alg_desktop.numbers.tensor_files import TensorFile
 from alg_desktop.numbers.tensors import Tensor
 from alg_desktop.practice.answer_axes import SQUARE_STAGES, printed_answer, shapes_of
 from alg_desktop.practice.marking import explain_combinations
-from alg_desktop.practice.stage_check import TITLES, Asking, StageCheck, check_stages, departure
+from alg_desktop.practice.stage_check import TITLES, StageCheck, check_stages, departure
+from alg_desktop.practice.weight_check import Asking
 from alg_desktop.scenes.axes import Ambiguous, Choices
 from alg_desktop.scenes.tensor_names import STAGES, by_our_names, tensor_for
 from alg_desktop.scenes.tensor_scene import ReadScene
