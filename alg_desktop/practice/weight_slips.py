@@ -115,15 +115,9 @@ def _shifted_powers(masked: Array) -> Array:
     return powers
 
 
-def _share(powers: Array, axis: int | tuple[int, ...] | None) -> Array:
+def _share(powers: Array, axis: int | tuple[int, ...]) -> Array:
     shares: Array = powers / powers.sum(axis=axis, keepdims=True)
     return shares
-
-
-def divided_by_wrong_total(scores: Array) -> Iterator[tuple[str, Array]]:
-    """Code that rightly takes off each row's largest score, and then sums along another axis."""
-    yield "softmax-over-columns", _share(_shifted_powers(scores), 0)
-    yield "softmax-over-whole-matrix", _share(_shifted_powers(scores), None)
 
 
 def _softmax_forms(trace: Trace) -> Iterator[Form]:

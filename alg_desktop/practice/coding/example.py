@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,9 @@ from alg_desktop.practice.coding.checks import first_failure, load_function
 from alg_desktop.practice.coding.faults import error_result
 from alg_desktop.practice.coding.package import Package
 from alg_desktop.practice.coding.result import CodeResult, Ending
-from alg_desktop.practice.coding.task import Arguments, Inputs, Sizes, Task
+from alg_desktop.practice.coding.task import Inputs, Sizes, Task
 
 _SMALL = Sizes(queries=2, keys=3, d_k=2, d_v=2, heads=2)
-
-
-def example_of(task: Task) -> Arguments:
-    return task.example or _rounded(task.random_arguments(np.random.default_rng(1), _SMALL))
 
 
 def _rounded(value: Any) -> Any:
@@ -33,16 +30,16 @@ def try_example(task: Task, code: str, package: Package, file: str | None = None
     function = load_function(task, code, package, file)
     if isinstance(function, CodeResult):
         return function
-    case = Case(task, Inputs(example_of(task)))
+    example = task.example or _rounded(task.random_arguments(np.random.default_rng(1), _SMALL))
+    case = Case(task, Inputs(example))
     inputs = dict(zip(task.parameters, case.arguments, strict=True))
     weights = {name: inputs.pop(name) for name in list(inputs) if isinstance(inputs[name], dict)}
     right = dict(zip(task.results, case.expected, strict=True))
     try:
         returned = function(*copy.deepcopy(case.arguments))
     except BaseException as error:
-        report = error_result(error)
         listing = _listing({"Given": inputs, "It should return": right, "The weights": weights})
-        return CodeResult(report.outcome, report.message, line=report.line, listing=listing)
+        return replace(error_result(error), listing=listing)
     several = len(task.returns) > 1 and isinstance(returned, tuple | list)
     if several and len(returned) == len(task.returns):
         yours = dict(zip(task.returns, returned, strict=True))

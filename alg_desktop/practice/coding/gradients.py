@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from alg_desktop.attention.gradient_check import central_differences
 from alg_desktop.nn.ops import Array
-from alg_desktop.practice.coding.task import Slipped
+from alg_desktop.practice.coding.task import Arguments, Rng, Sizes, Slipped
 
 
 def measured(forward: Callable[..., Array], upstream: Array, *inputs: Array) -> tuple[Array, ...]:
@@ -17,6 +17,18 @@ def measured(forward: Callable[..., Array], upstream: Array, *inputs: Array) -> 
         return central_differences(loss, inputs[index])
 
     return tuple(map(gradient, range(len(inputs))))
+
+
+def with_upstream(
+    random_arguments: Callable[[Rng, Sizes], Arguments], forward: Callable[..., Array]
+) -> Callable[[Rng, Sizes], Arguments]:
+    """A forward step's random arguments, followed by a random gradient for its result."""
+
+    def drawn(rng: Rng, sizes: Sizes) -> Arguments:
+        arguments = random_arguments(rng, sizes)
+        return *arguments, rng.standard_normal(forward(*arguments).shape)
+
+    return drawn
 
 
 def usual_slips(gradients: tuple[Array, ...], rows: int) -> Iterator[Slipped]:

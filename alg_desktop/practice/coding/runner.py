@@ -26,7 +26,7 @@ _POLL = 0.02
 
 
 def run_code(
-    task_id: str,
+    task_id: str | None,
     code: str,
     seed: int = 0,
     cancelled: Callable[[], bool] = lambda: False,
@@ -37,29 +37,16 @@ def run_code(
 ) -> CodeResult:
     """Blocks until the child has ended, so call it off the window's thread.
 
-    `file` is where the code came from, if it was not typed, and `passed` is the learner's other
-    functions. With `example`, only the visible example is tried. Raises `InputError` if the code
-    could not be run at all, which is no fault of the code.
+    Code with no task is run as a script. `file` is where the code came from, if it was not typed,
+    and `passed` is the learner's other functions. With `example`, only the visible example is
+    tried. Raises `InputError` if the code could not be run at all, which is no fault of the code.
     """
     request = {"task": task_id, "code": code, "seed": seed, "file": file and str(file.absolute())}
-    return _run(request | {"passed": dict(passed or {}), "example": example}, cancelled, seconds)
-
-
-def run_listing(
-    code: str, cancelled: Callable[[], bool] = lambda: False, seconds: float = TIME_LIMIT
-) -> CodeResult:
-    """As `run_code`, for a script that belongs to no task."""
-    return _run({"task": None, "code": code, "file": None}, cancelled, seconds)
-
-
-def _run(
-    request: Mapping[str, object], cancelled: Callable[[], bool], seconds: float
-) -> CodeResult:
+    options = {"passed": dict(passed or {}), "example": example, "seconds": seconds}
     try:
         with tempfile.TemporaryDirectory(prefix="alg-code-", ignore_cleanup_errors=True) as name:
             exchange = Exchange(Path(name))
-            request = {**request, "seconds": seconds}
-            exchange.request.write_text(json.dumps(request), encoding="utf-8")
+            exchange.request.write_text(json.dumps(request | options), encoding="utf-8")
             child = start_child(Path(name))
             try:
                 stopped = _wait(child, exchange, cancelled, seconds)

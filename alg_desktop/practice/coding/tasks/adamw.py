@@ -40,9 +40,8 @@ def _slips(*arguments: Any) -> Iterator[Slipped]:
         return new
 
     def changing(**changes: Any) -> Array:
-        return nn.adamw_step(
-            *(dict(zip(TASK.parameters, arguments, strict=True)) | changes).values()
-        )[0]
+        named = dict(zip(TASK.parameters, arguments, strict=True)) | changes
+        return nn.adamw_step(*named.values())[0]
 
     yield Slipped("stepped-uphill", kept + rate * step)
     yield Slipped("stepped-uphill", theta + rate * (step + decay * theta))

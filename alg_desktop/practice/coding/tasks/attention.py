@@ -24,6 +24,15 @@ QKV_SHAPES = {"Q": "(T_q, d_k)", "K": "(T_k, d_k)", "V": "(T_k, d_v)"}
 _LARGE_SCORE_TOLERANCE = 0.01
 
 
+def blend(q: Array, k: Array, v: Array, causal: bool = False, scale: float | None = None) -> Array:
+    """Attention's output, for any leading axes."""
+    allowed = np.tri(q.shape[-2], dtype=bool) if causal else None
+    return ops.attention_weights(q, k, allowed, scale) @ v
+
+
+causal_blend = partial(blend, causal=True)
+
+
 def random_qkv(rng: Rng, sizes: Sizes, heads: int = 1) -> tuple[Array, Array, Array]:
     return (
         rng.standard_normal((sizes.queries, heads * sizes.d_k)),
@@ -108,14 +117,10 @@ def _head_slips(q: Array, k: Array, v: Array, heads: int) -> Iterator[Slipped]:
     for unjoined in (right, right.swapaxes(0, 1), np.vstack(list(right))):
         yield Slipped("heads-not-joined", unjoined)
     yield Slipped("heads-not-split", _output(q, k, v))
-
-    def blends(q: Array, k: Array, v: Array) -> Array:
-        return ops.attention_weights(q, k) @ v
-
-    reshaped = blends(*(x.reshape(heads, tokens, -1) for x in (q, k, v)))
+    reshaped = blend(*(x.reshape(heads, tokens, -1) for x in (q, k, v)))
     for joined in (reshaped, ops.merge_heads(reshaped), right):
         yield Slipped("heads-not-transposed", joined.reshape(tokens, -1))
-    alternate = blends(*(x.reshape(tokens, -1, heads).transpose(2, 0, 1) for x in (q, k, v)))
+    alternate = blend(*(x.reshape(tokens, -1, heads).transpose(2, 0, 1) for x in (q, k, v)))
     for joined in (ops.merge_heads(alternate), alternate.transpose(1, 2, 0)):
         yield Slipped("heads-interleaved", joined.reshape(tokens, -1))
 

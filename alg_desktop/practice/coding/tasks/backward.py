@@ -9,7 +9,12 @@ from alg_desktop.nn.ops import Array
 from alg_desktop.practice.coding import gradients
 from alg_desktop.practice.coding.awkward import with_entries
 from alg_desktop.practice.coding.task import Arguments, Inputs, Rng, Sizes, Slipped, Task
-from alg_desktop.practice.coding.tasks.attention import QKV_SHAPES, random_qkv, separating_scores
+from alg_desktop.practice.coding.tasks.attention import (
+    QKV_SHAPES,
+    blend,
+    random_qkv,
+    separating_scores,
+)
 from alg_desktop.practice.coding.tasks.softmax import LARGE_SCORES, coding_slips
 
 
@@ -64,10 +69,6 @@ def _softmax_slips(p: Array, grad_p: Array) -> Iterator[Slipped]:
     yield Slipped("divided-by-batch-size", ops.softmax_backward(p, grad_p) / len(p))
     if p.shape == p.T.shape:
         yield Slipped("keepdims-left-out", p * (grad_p - (p * grad_p).sum(axis=-1)))
-
-
-def _attention(q: Array, k: Array, v: Array) -> Array:
-    return ops.attention_weights(q, k) @ v
 
 
 def _attention_slips(q: Array, k: Array, v: Array, grad_o: Array) -> Iterator[Slipped]:
@@ -158,11 +159,8 @@ TASKS = (
         f"`V`, in that order. {LARGE_SCORES}",
         hint="Work out the weights again. Then go back through the blend, the softmax, the scale "
         "and the dot products, in that order.",
-        solve=lambda q, k, v, grad_o: gradients.measured(_attention, grad_o, q, k, v),
-        random_arguments=lambda rng, sizes: (
-            *random_qkv(rng, sizes),
-            rng.standard_normal((sizes.queries, sizes.d_v)),
-        ),
+        solve=lambda q, k, v, grad_o: gradients.measured(blend, grad_o, q, k, v),
+        random_arguments=gradients.with_upstream(random_qkv, blend),
         separating_inputs=separating_scores,
         slips=_attention_slips,
         by_finite_differences=True,

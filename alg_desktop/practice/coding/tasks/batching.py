@@ -10,9 +10,10 @@ import numpy as np
 
 from alg_desktop.nn import ops
 from alg_desktop.nn.ops import Array
+from alg_desktop.practice.coding.awkward import with_entries
 from alg_desktop.practice.coding.result import CODE_NAME, CodeResult, Ending
 from alg_desktop.practice.coding.task import Arguments, Inputs, Rng, Sizes, Slipped, Task
-from alg_desktop.practice.coding.tasks.attention import separating_scores
+from alg_desktop.practice.coding.tasks.attention import causal_blend, separating_scores
 from alg_desktop.practice.coding.tasks.softmax import LARGE_SCORES, coding_slips
 
 _TIMED_SHAPE = (32, 4, 16, 16)
@@ -28,26 +29,21 @@ def _separating_inputs(q: Array, k: Array, v: Array) -> Iterator[Inputs]:
     yield Inputs((q[0], k[0], v[0]), "there is one leading axis")
     yield Inputs((q[0, 0], k[0, 0], v[0, 0]), "there is no leading axis")
     for (one_q, one_k), feature, tolerance in separating_scores(q[0, 0], k[0, 0]):
-        awkward_q, awkward_k = q.copy(), k.copy()
-        awkward_q[0, 0], awkward_k[0, 0] = one_q, one_k
+        awkward_q, awkward_k = with_entries(q, (0, 0), one_q), with_entries(k, (0, 0), one_k)
         yield Inputs((awkward_q, awkward_k, v), f"{feature}, in the first head", tolerance)
-
-
-def _solve(q: Array, k: Array, v: Array, scale: float | None = None) -> Array:
-    return ops.attention_weights(q, k, np.tri(q.shape[-2], dtype=bool), scale) @ v
 
 
 def _slips(q: Array, k: Array, v: Array) -> Iterator[Slipped]:
     allowed = np.tri(q.shape[-2], dtype=bool)
     scaled = q @ k.mT * ops.default_scale(q.shape[-1])
     masked = ops.mask_scores(scaled, allowed)
-    yield Slipped("no-scaling", _solve(q, k, v, 1))
+    yield Slipped("no-scaling", causal_blend(q, k, v, scale=1))
     for size in q.shape[:-1]:
-        yield Slipped("scale-from-wrong-axis", _solve(q, k, v, ops.default_scale(size)))
+        yield Slipped("scale-from-wrong-axis", causal_blend(q, k, v, scale=ops.default_scale(size)))
     yield Slipped("mask-ignored", ops.softmax(scaled) @ v)
     yield Slipped("mask-flipped", ops.softmax(ops.mask_scores(scaled, allowed.T)) @ v)
     yield Slipped("masked-with-zero", ops.softmax(scaled * allowed) @ v)
-    yield Slipped("scores-transposed", _solve(k, q, v))
+    yield Slipped("scores-transposed", causal_blend(k, q, v))
     yield Slipped("softmax-over-columns", ops.softmax(masked, -2) @ v)
     yield from (Slipped(slip, weights @ v) for slip, weights, _ in coding_slips(masked))
 
@@ -110,7 +106,7 @@ TASK = Task(
     "masked = ...\n"
     "return softmax(masked) @ V",
     withheld=("attention", "causal-attention", "heads"),
-    solve=_solve,
+    solve=causal_blend,
     random_arguments=_random_arguments,
     separating_inputs=_separating_inputs,
     slips=_slips,

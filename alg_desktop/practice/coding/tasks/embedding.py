@@ -48,10 +48,6 @@ def _slips(ids: Ids, e: Array, p: Array) -> Iterator[Slipped]:
         yield Slipped("wrong-position-rows", embed(ids, e, p[1:]))
 
 
-def _random_backward(rng: Rng, sizes: Sizes) -> Arguments:
-    return *_random_arguments(rng, sizes), rng.standard_normal((sizes.queries, sizes.d_k))
-
-
 def _backward_slips(ids: Ids, e: Array, p: Array, grad_x: Array) -> Iterator[Slipped]:
     tokens, uses = len(ids), np.eye(len(e))[ids]
     grad_e, grad_p = uses.T @ grad_x, with_entries(np.zeros_like(p), np.s_[:tokens], grad_x)
@@ -102,7 +98,7 @@ BACKWARD = Task(
     "return grad_E, grad_P",
     example=(*FORWARD.example, np.array([[1.0, 2], [3, 4], [10, 20]])),
     solve=lambda ids, e, p, grad_x: gradients.measured(lambda e, p: embed(ids, e, p), grad_x, e, p),
-    random_arguments=_random_backward,
+    random_arguments=gradients.with_upstream(_random_arguments, embed),
     separating_inputs=_separating_inputs,
     slips=_backward_slips,
     by_finite_differences=True,

@@ -130,10 +130,7 @@ BACKWARD = Task(
     solve=lambda x, w_1, b_1, w_2, grad_y: gradients.measured(
         feed_forward, grad_y, x, w_1, b_1, w_2, np.zeros(x.shape[1])
     ),
-    random_arguments=lambda rng, sizes: (
-        *_random_layers(rng, sizes),
-        rng.standard_normal((sizes.queries, sizes.d_k)),
-    ),
+    random_arguments=gradients.with_upstream(_random_layers, feed_forward),
     separating_inputs=_switched,
     slips=_backward_slips,
     by_finite_differences=True,

@@ -10,6 +10,7 @@ from alg_desktop import nn
 from alg_desktop.nn import Array, Ids
 from alg_desktop.practice.coding.awkward import with_entries
 from alg_desktop.practice.coding.task import Arguments, Inputs, Rng, Sizes, Slipped, Task
+from alg_desktop.practice.coding.tasks.attention import blend, causal_blend
 from alg_desktop.practice.coding.tasks.embedding import embed
 from alg_desktop.practice.coding.tasks.feed_forward import feed_forward
 
@@ -49,15 +50,8 @@ def heads_of(x: Array, w_qkv: Array, b_qkv: Array, heads: int) -> list[Array]:
     return [nn.split_heads(each, heads) for each in np.split(x @ w_qkv + b_qkv, 3, axis=1)]
 
 
-def _blend(
-    q: Array, k: Array, v: Array, *, causal: bool = True, scale: float | None = None
-) -> Array:
-    allowed = np.tri(q.shape[1], dtype=bool) if causal else None
-    return nn.attention_weights(q, k, allowed, scale) @ v
-
-
 def _layer(x: Array, w_qkv: Array, b_qkv: Array, w_o: Array, b_o: Array, heads: int) -> Array:
-    return nn.merge_heads(_blend(*heads_of(x, w_qkv, b_qkv, heads))) @ w_o + b_o
+    return nn.merge_heads(causal_blend(*heads_of(x, w_qkv, b_qkv, heads))) @ w_o + b_o
 
 
 def _layer_inputs(x: Array, *rest: Any) -> Iterator[Inputs]:
@@ -72,19 +66,19 @@ def _layer_slips(
     x: Array, w_qkv: Array, b_qkv: Array, w_o: Array, b_o: Array, heads: int
 ) -> Iterator[Slipped]:
     q, k, v = heads_of(x, w_qkv, b_qkv, heads)
-    right, qkv = _blend(q, k, v), x @ w_qkv + b_qkv
-    reshaped = _blend(*(each.reshape(q.shape) for each in np.split(qkv, 3, axis=1)))
-    for slip, joined in (
-        ("mask-ignored", nn.merge_heads(_blend(q, k, v, causal=False))),
-        ("no-scaling", nn.merge_heads(_blend(q, k, v, scale=1))),
-        ("scale-from-d", nn.merge_heads(_blend(q, k, v, scale=nn.default_scale(x.shape[1])))),
-        ("scores-transposed", nn.merge_heads(_blend(k, q, v))),
-        ("heads-not-split", _blend(*heads_of(x, w_qkv, b_qkv, 1))[0]),
-        ("heads-not-transposed", right.reshape(x.shape)),
-        ("heads-not-transposed", reshaped.reshape(x.shape)),
-        ("heads-before-roles", nn.merge_heads(_blend(*np.split(nn.split_heads(qkv, heads), 3, 2)))),
+    right, qkv = causal_blend(q, k, v), x @ w_qkv + b_qkv
+    reshaped = causal_blend(*(each.reshape(q.shape) for each in np.split(qkv, 3, axis=1)))
+    for slip, by_head in (
+        ("mask-ignored", blend(q, k, v)),
+        ("no-scaling", causal_blend(q, k, v, scale=1)),
+        ("scale-from-d", causal_blend(q, k, v, scale=nn.default_scale(x.shape[1]))),
+        ("scores-transposed", causal_blend(k, q, v)),
+        ("heads-not-split", causal_blend(*heads_of(x, w_qkv, b_qkv, 1))),
+        ("heads-not-transposed", right.reshape(1, *x.shape)),
+        ("heads-not-transposed", reshaped.reshape(1, *x.shape)),
+        ("heads-before-roles", causal_blend(*np.split(nn.split_heads(qkv, heads), 3, 2))),
     ):
-        yield Slipped(slip, joined @ w_o + b_o)
+        yield Slipped(slip, nn.merge_heads(by_head) @ w_o + b_o)
     yield Slipped("output-projection-skipped", nn.merge_heads(right))
     for first, second in ((0, 1), (1, 0), (0, 0)):
         yield Slipped("bias-left-out", _layer(x, w_qkv, first * b_qkv, w_o, second * b_o, heads))
@@ -99,7 +93,7 @@ def _rework(x: Array, p: Weights) -> Array:
     return feed_forward(x, *(p[key] for key in FEED_FORWARD_KEYS))
 
 
-def _block(x: Array, p: Weights, heads: int) -> Array:
+def block(x: Array, p: Weights, heads: int) -> Array:
     u = x + attend(norm(x, p, 1), p, heads)
     return u + _rework(norm(u, p, 2), p)
 
@@ -151,7 +145,7 @@ def _random_model(rng: Rng, sizes: Sizes) -> Arguments:
 
 
 def _through(x: Array, blocks: list[Weights], heads: int) -> Array:
-    return reduce(lambda x, p: _block(x, p, heads), blocks, x)
+    return reduce(lambda x, p: block(x, p, heads), blocks, x)
 
 
 def _score(x: Array, model: Weights) -> Array:
@@ -179,7 +173,7 @@ def _model_slips(ids: Ids, model: Weights, heads: int) -> Iterator[Slipped]:
     yield Slipped("positions-left-out", _gpt(ids, model | {"P": 0 * model["P"]}, heads))
     for some in (blocks[:1], blocks[-1:], blocks[:-1], blocks[:2], blocks[::-1]):
         yield Slipped("blocks-not-chained", _score(_through(x, some, heads), model))
-    doubled = reduce(lambda x, p: x + _block(x, p, heads), blocks, x)
+    doubled = reduce(lambda x, p: x + block(x, p, heads), blocks, x)
     yield Slipped("residual-added-twice", _score(doubled, model))
     yield Slipped("norm-left-out", last @ model["E"].T)
     yield Slipped("stream-for-logits", norm(last, model))
@@ -236,7 +230,7 @@ TASKS = (
         "Z = ...\n"
         'change = feed_forward(..., p["W_1"], p["b_1"], p["W_2"], p["b_2"])\n'
         "return ...",
-        solve=_block,
+        solve=block,
         random_arguments=random_block,
         separating_inputs=block_inputs,
         slips=_block_slips,

@@ -91,11 +91,6 @@ def _block_backward(
     return *back_to_stream(1, x, grad, kept), *first, *norm_2, *second
 
 
-def _random_block(rng: Rng, sizes: Sizes) -> Arguments:
-    x, p, heads = model.random_block(rng, sizes)
-    return x, p, heads, rng.standard_normal(x.shape)
-
-
 def _block_slips(x: Array, p: Weights, heads: int, grad_y: Array) -> Iterator[Slipped]:
     for slip in _BLOCK_SLIPS:
         for half in (0, 1, 2):
@@ -161,7 +156,7 @@ TASKS = (
         'grad, g["gain_1"], g["bias_1"] = layer_norm_backward(...)\n'
         "return ..., g",
         solve=_block_backward,
-        random_arguments=_random_block,
+        random_arguments=gradients.with_upstream(model.random_block, model.block),
         separating_inputs=model.block_inputs,
         slips=_block_slips,
     ),

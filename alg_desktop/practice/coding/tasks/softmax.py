@@ -9,7 +9,6 @@ from alg_desktop.nn import ops
 from alg_desktop.nn.ops import Array
 from alg_desktop.practice.coding.awkward import LARGE, with_entries
 from alg_desktop.practice.coding.task import Inputs, Slipped, Task
-from alg_desktop.practice.weight_slips import divided_by_wrong_total
 
 LARGE_SCORES = "It must work for scores as far out as −1000 and 1000."
 ROWS_FAR_APART = "one row's scores are near −1000 and another's near 1000"
@@ -70,10 +69,13 @@ def coding_slips(s: Array) -> Iterator[Slipped]:
 def _slips(s: Array) -> Iterator[Slipped]:
     yield Slipped("softmax-over-columns", ops.softmax(s, axis=0))
     yield Slipped("softmax-over-whole-matrix", ops.softmax(s.ravel()).reshape(s.shape))
-    yield from (Slipped(slip, value) for slip, value in divided_by_wrong_total(s))
+    # Code may rightly take off each row's largest score, and then sum along another axis.
+    shifted = np.exp(s - s.max(axis=-1, keepdims=True))
+    yield Slipped("softmax-over-columns", shifted / shifted.sum(axis=0))
+    yield Slipped("softmax-over-whole-matrix", shifted / shifted.sum())
     yield Slipped("no-exponential", s / s.sum(axis=-1, keepdims=True))
     yield Slipped("not-normalised", np.exp(s))
-    yield Slipped("not-normalised", np.exp(s - s.max(axis=-1, keepdims=True)))
+    yield Slipped("not-normalised", shifted)
     yield from coding_slips(s)
 
 

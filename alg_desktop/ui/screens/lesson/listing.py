@@ -1,5 +1,6 @@
 """A listing in a step. Any can be copied; only the built-in course's can be edited and run."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -82,14 +83,14 @@ class Listing(QWidget):
             self._editor.point_at(None)
 
     def _run_or_stop(self) -> None:
-        from alg_desktop.practice.coding.runner import run_listing
+        from alg_desktop.practice.coding.runner import run_code
 
         if self._runner.busy:
             self._runner.cancel()
             self._finish(CodeResult(Ending.CANCELLED, "Stopped."))
             return
-        code = self.code
-        self._runner.start(lambda task: run_listing(code, task.cancelled), self._finish, self._fail)
+        run = partial(run_code, None, self.code)
+        self._runner.start(lambda task: run(cancelled=task.cancelled), self._finish, self._fail)
         self._results_view.setEnabled(False)  # The last run's results are out of date.
         self._name_buttons()
 
