@@ -159,6 +159,8 @@ def make_question(
     course: Course, concept_id: str, exercise: Exercise, seed: int, first_edition: bool = False
 ) -> Question:
     """The same question for the same seed. Raises `InputError` for too little text, or a fault."""
+    from alg_desktop.practice.kinds.draws import draw_fair, draw_fair_question
+
     if exercise.kind != AUTHORED and (problem := exercise_problem(exercise)):
         raise InputError(problem)
     kind, concept = kind_of(course, concept_id, exercise), course.concepts_by_id[concept_id]
@@ -167,10 +169,8 @@ def make_question(
 
         question = authored_question(course, concept, exercise, seed)
     elif kind.from_text:
-        question = _generator(kind)(course, concept, seed)
+        question = draw_fair(lambda rng: _generator(kind)(rng, course, concept), seed)
     else:
-        from alg_desktop.practice.kinds.draws import draw_fair_question
-
         question = draw_fair_question(_generator(kind), seed, exercise.parameters, first_edition)
     return replace(
         question,

@@ -18,10 +18,6 @@ _AXIS_SLIPS = ("softmax-over-columns", "softmax-over-whole-matrix")
 _MASK_SLIPS = ("mask-ignored", "mask-flipped", "masked-with-zero", "masked-after-softmax")
 
 
-def _projection_givens(x: Array, w: Array) -> dict[str, Array]:
-    return {r"\mathbf{X}": x} | {rf"\mathbf{{W}}_{r}": m for r, m in zip("QKV", w, strict=True)}
-
-
 def _projection_parts(x: Array, w: Array) -> list[NumberPart]:
     return [
         numbers(
@@ -38,9 +34,7 @@ def _projection_parts(x: Array, w: Array) -> list[NumberPart]:
             ],
             rows=labels("token", len(x)),
         )
-        for index, (letter, role) in enumerate(
-            zip("QKV", ("queries", "keys", "values"), strict=True)
-        )
+        for index, letter, role in ((0, "Q", "queries"), (1, "K", "keys"), (2, "V", "values"))
     ]
 
 
@@ -98,7 +92,7 @@ def learned_projections(rng: Rng) -> Question:
     tokens, width, d_k = pick(rng, 5, 7, 10), pick(rng, 12, 16), pick(rng, 4, 6, 8)
     return ask(
         r"Each row of $\mathbf{X}$ is a token. Give every token its three roles.",
-        _projection_givens(x, w),
+        {"X": x, "W_Q": w[0], "W_K": w[1], "W_V": w[2]},
         *_projection_parts(x, w),
         shape_part(
             f"Another layer reads {tokens} tokens of width $d = {width}$, and has $d_k = {d_k}$. "
@@ -117,7 +111,7 @@ def attention_matrix(rng: Rng) -> Question:
     tokens, d_k = pick(rng, 5, 7, 10, 12), pick(rng, 8, 16, 64)
     return ask(
         "Two tokens each have a query and a key, one a row, with $d_k = 4$.",
-        {r"\mathbf{Q}": q, r"\mathbf{K}": k},
+        {"Q": q, "K": k},
         _scores_part(trace),
         _weights_part(trace, (*_AXIS_SLIPS, "scores-transposed", "scaled-after-softmax"), 0),
         shape_part(
@@ -141,7 +135,7 @@ def self_attention(rng: Rng) -> Question:
     require(abs(a[0, 0] - a[1, 0]) > 0.1)  # The point is that each token gets its own blend.
     return ask(
         r"Run self-attention on two tokens, the rows of $\mathbf{X}$.",
-        _projection_givens(x, w),
+        {"X": x, "W_Q": w[0], "W_K": w[1], "W_V": w[2]},
         *_projection_parts(x, w),
         _scores_part(trace, lambda e: e[0] @ e[1].T),
         _weights_part(trace, (*_AXIS_SLIPS, "scores-transposed"), 3),
@@ -184,11 +178,11 @@ def _mask_rows(queries: Sequence[int], tokens: int) -> NumberPart:
 def causal_mask(rng: Rng) -> Question:
     scores = integers(rng, 3, 3, low=-1, high=2)
     require(scores[1, 0] != scores[1, 1] and len(set(scores[2])) > 1)
-    trace, rows, columns = _from_scores(scores), labels("query", 3), labels("key", 3)
+    trace = _from_scores(scores)
     queries, tokens = variant(rng, ((0, 1, 2), 3), *((two, 5) for two in combinations(range(5), 2)))
     return ask(
         "These scores of three tokens are already scaled. Apply a causal mask.",
-        {r"\mathbf{S}": scores},
+        {"S": scores},
         _mask_rows(queries, tokens),
         numbers(
             "Find the three tokens' weights.",
@@ -199,8 +193,8 @@ def causal_mask(rng: Rng) -> Question:
             f"are ${tex(trace.weights[0])}$.",
             weights_under(trace, *_MASK_SLIPS, "softmax-over-columns"),
             rarer=_rarer_mask_slips(trace),
-            rows=rows,
-            columns=columns,
+            rows=labels("query", 3),
+            columns=labels("key", 3),
             tolerance=ROUNDED,
         ),
     )
@@ -216,7 +210,7 @@ def padding_mask(rng: Rng) -> Question:
         f"A text of {real} tokens is padded at the end to length 4, with no causal mask. "
         r"Its first query has the scaled scores $\mathbf{s}$. The values are the rows of "
         r"$\mathbf{V}$.",
-        {r"\mathbf{s}": scores[0], r"\mathbf{V}": v},
+        {"s": scores[0], "V": v},
         numbers(
             "Find that query's weights.",
             weights,
@@ -274,7 +268,7 @@ def cross_attention(rng: Rng) -> Question:
     t_q, t_k, d_k, d_v = distinct(rng, 4, 4, 12)
     return ask(
         "A translation of two tokens so far reads from a source sentence of three tokens.",
-        {r"\mathbf{Q}": q, r"\mathbf{K}": k, r"\mathbf{V}": v},
+        {"Q": q, "K": k, "V": v},
         _scores_part(trace),
         _weights_part(trace, _AXIS_SLIPS, 0),
         _output_part(trace, {"keys-blended": trace.weights[0] @ k}, lambda e: e[1] @ v),

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from alg_desktop.course.model import Concept, Course, Derivation
 from alg_desktop.errors import InputError
 from alg_desktop.practice.kinds.draws import Rng, pick
@@ -42,8 +40,7 @@ def _pick_derivation(rng: Rng, concept: Concept) -> Derivation:
     return chosen
 
 
-def derivation_order(course: Course, concept: Concept, seed: int) -> Question:
-    rng = np.random.default_rng(seed)
+def derivation_order(rng: Rng, course: Course, concept: Concept) -> Question:
     derivation = _pick_derivation(rng, concept)
     lines = derivation.lines
     worked = "\n\n".join(f"$${line.tex}$$\n\n{line.reason}" for line in lines)
@@ -57,8 +54,7 @@ def derivation_order(course: Course, concept: Concept, seed: int) -> Question:
     return Question(derivation.title, (), (part,))
 
 
-def derivation_gaps(course: Course, concept: Concept, seed: int) -> Question:
-    rng = np.random.default_rng(seed)
+def derivation_gaps(rng: Rng, course: Course, concept: Concept) -> Question:
     derivation = _pick_derivation(rng, concept)
     lines = derivation.lines
     gaps = sorted((1 + rng.permutation(len(lines) - 1))[: min(_MAX_GAPS, len(lines) // 2)])

@@ -197,9 +197,8 @@ def flip_prediction(rng: Rng) -> Question:
     *harmless, (idle, _) = _harmless_edits(rng, story, 6)
     second, outcome = pick(rng, (fresh, fresh.new), (idle, story.answer))
     require(predicts(after := run(second.text), outcome))
-    words = list(dict.fromkeys((story.answer, story.rival, fresh.new, second.new, *stories.NAMES)))[
-        :5
-    ]
+    candidates = (story.answer, story.rival, fresh.new, second.new, *stories.NAMES)
+    words = list(dict.fromkeys(candidates))[:5]
     target = story.target
     leads = [story.lead, float(target.logit(flipped.logits))]
     logits = [

@@ -93,7 +93,7 @@ def elementwise_backward(rng: Rng) -> Question:
     return ask(
         r"A function is applied to each entry of $\mathbf{x}$ by itself, giving $\mathbf{y}$. "
         + _BAR,
-        {r"\mathbf{x}": x, r"\bar{\mathbf{y}}": grad_y},
+        {"x": x, r"\bar{\mathbf{y}}": grad_y},
         numbers(
             r"Find $\bar{\mathbf{x}}$ when $y_i = x_i^2$.",
             2 * x * grad_y,
@@ -126,7 +126,7 @@ def affine_backward(rng: Rng) -> Question:
     grad_x, grad_w, grad_b = layers.affine_backward(x, w, grad_y)
     return ask(
         r"Two examples went through $\mathbf{Y} = \mathbf{X}\mathbf{W} + \mathbf{b}$. " + _BAR,
-        {r"\mathbf{X}": x, r"\mathbf{W}": w, r"\bar{\mathbf{Y}}": grad_y},
+        {"X": x, "W": w, r"\bar{\mathbf{Y}}": grad_y},
         numbers(
             r"Find $\bar{\mathbf{W}}$.",
             grad_w,
@@ -233,7 +233,7 @@ def softmax_backward(rng: Rng) -> Question:
     p, grad_p = tenths(rng, 3), distinct(rng, 3, -3, 4)
     return ask(
         r"Softmax turned the scores $\mathbf{s}$ into $\mathbf{p}$. " + _BAR,
-        {r"\mathbf{p}": p, r"\bar{\mathbf{p}}": grad_p},
+        {"p": p, r"\bar{\mathbf{p}}": grad_p},
         numbers(
             r"Find the average of $\bar{\mathbf{p}}$, weighted by $\mathbf{p}$.",
             p @ grad_p,
@@ -283,7 +283,7 @@ def attention_backward(rng: Rng) -> Question:
     return ask(
         r"One query, with $d_k = 4$, gave three keys the weights $\mathbf{a}$ and read the output "
         r"$\mathbf{o} = \mathbf{a}\mathbf{V}$. " + _BAR,
-        {r"\mathbf{a}": a, r"\mathbf{K}": k, r"\mathbf{V}": v, r"\bar{\mathbf{o}}": grad_o},
+        {"a": a, "K": k, "V": v, r"\bar{\mathbf{o}}": grad_o},
         numbers(
             r"Find $\bar{\mathbf{V}}$.",
             np.outer(a, grad_o),
@@ -331,7 +331,7 @@ def gradient_descent(rng: Rng) -> Question:
     return ask(
         rf"Lower the loss $\mathcal{{L}} = x_1^2 + {c}x_2^2$ by gradient descent, with the "
         rf"learning rate ${rate}$. Start from $\mathbf{{x}}$.",
-        {r"\mathbf{x}": x},
+        {"x": x},
         numbers(
             "Find the gradient at the start.",
             grad,

@@ -14,7 +14,7 @@ def vectors(rng: Rng, width: int = 3) -> Question:
     c = pick(rng, 2, 3, -2)
     return ask(
         "Stretch one vector, then add another to it.",
-        {r"\mathbf{a}": a, r"\mathbf{b}": b},
+        {"a": a, "b": b},
         numbers(
             rf"Find ${c}\mathbf{{a}}$.",
             c * a,
@@ -46,7 +46,7 @@ def vector_norm(rng: Rng, width: int = 3) -> Question:
     length = np.linalg.norm(x)
     return ask(
         "Find this vector's length, then shrink the vector to length 1.",
-        {r"\mathbf{x}": x},
+        {"x": x},
         numbers(
             "Square each entry.",
             x**2,
@@ -80,7 +80,7 @@ def dot_product(rng: Rng, width: int = 3) -> Question:
     verdict = directions.pop(1 - int(np.sign(a @ b)))
     return ask(
         "Here are two vectors.",
-        {r"\mathbf{a}": a, r"\mathbf{b}": b},
+        {"a": a, "b": b},
         numbers(
             "Multiply the matching entries.",
             a * b,
@@ -114,7 +114,7 @@ def matrix_vector_product(rng: Rng) -> Question:
     rows, columns = distinct(rng, 2, 4, 9)
     return ask(
         "A vector and a matrix multiply through one dot product for each entry of the result.",
-        {r"\mathbf{x}": x, r"\mathbf{W}": w},
+        {"x": x, "W": w},
         numbers(
             r"Find $\mathbf{x}\mathbf{W}$.",
             x @ w,
@@ -150,7 +150,7 @@ def matrix_product(rng: Rng) -> Question:
     rows, inner, columns = distinct(rng, 3, 3, 9)
     return ask(
         "Here are two matrices.",
-        {r"\mathbf{A}": a, r"\mathbf{B}": b},
+        {"A": a, "B": b},
         numbers(
             r"Find $\mathbf{A}\mathbf{B}$.",
             a @ b,
@@ -183,7 +183,7 @@ def affine_layer(rng: Rng) -> Question:
     return ask(
         r"Two examples, the rows of $\mathbf{X}$, go through the layer "
         r"$\mathbf{Y} = \mathbf{X}\mathbf{W} + \mathbf{b}$.",
-        {r"\mathbf{X}": x, r"\mathbf{W}": w, r"\mathbf{b}": b},
+        {"X": x, "W": w, "b": b},
         numbers(
             r"Find $\mathbf{X}\mathbf{W}$.",
             x @ w,
@@ -246,7 +246,7 @@ def linear_weight(rng: Rng) -> Question:
     return ask(
         "PyTorch's `nn.Linear(3, 2)` stores its `weight` with one row for each *output*. "
         r"Convert it for our form, $\mathbf{y} = \mathbf{x}\mathbf{W} + \mathbf{b}$.",
-        {r"\mathrm{weight}": stored, r"\mathbf{x}": x, r"\mathbf{b}": b},
+        {r"\mathrm{weight}": stored, "x": x, "b": b},
         numbers(
             r"Write out $\mathbf{W}$.",
             stored.T,

@@ -32,7 +32,7 @@ def embeddings(rng: Rng) -> Question:
     return ask(
         rf"The rows of the embedding table $\mathbf{{E}}$ belong, from the top, to the tokens "
         f"{', '.join(f'*{word}*' for word in names)}. The numbers are random.",
-        {r"\mathbf{E}": table},
+        {"E": table},
         numbers(
             rf"Write the matrix $\mathbf{{X}}$ for the text *{' '.join(names[i] for i in ids)}*.",
             x,
@@ -60,12 +60,9 @@ def embeddings(rng: Rng) -> Question:
     )
 
 
-def _named(letter: str, rows: Array) -> dict[str, Array]:
-    return {rf"\mathbf{{{letter}}}_{number}": row for number, row in enumerate(rows, 1)}
-
-
-def _givens(q: Array, k: Array, v: Array) -> dict[str, Array]:
-    return {r"\mathbf{q}": q} | _named("k", k) | _named("v", v)
+def _keys_and_values(k: Array, v: Array) -> dict[str, Array]:
+    keys = {f"k_{number}": row for number, row in enumerate(k, 1)}
+    return keys | {f"v_{number}": row for number, row in enumerate(v, 1)}
 
 
 def _scores_part(q: Array, k: Array, v: Array) -> NumberPart:
@@ -106,7 +103,7 @@ def qkv(rng: Rng, keys: int = 3) -> Question:
     require(np.abs(scores).max() <= 3 and len(set(scores)) == keys)
     return ask(
         "A query is compared with every key. Here the scores are plain dot products.",
-        _givens(q, k, v),
+        {"q": q} | _keys_and_values(k, v),
         _scores_part(q, k, v),
         numbers(
             "Turn the scores into weights with softmax.",
@@ -122,8 +119,7 @@ def qkv(rng: Rng, keys: int = 3) -> Question:
             v[scores.argmax()],
             "A key is only a label for matching. What does it label?",
             f"Key {scores.argmax() + 1} has the largest weight, and what its token hands over is "
-            "the "
-            f"value, ${tex(v[scores.argmax()])}$.",
+            f"the value, ${tex(v[scores.argmax()])}$.",
             {"keys-blended": k[scores.argmax()]},
             carry=lambda e: v[e[1].argmax()],
         ),
@@ -134,7 +130,7 @@ def attention_pooling(rng: Rng, keys: int = 3) -> Question:
     weights, (k, v) = tenths(rng, keys), integers(rng, 2, keys, 2, low=-4, high=5)
     return ask(
         r"A query has already given these keys the weights $\mathbf{a}$. Find the output.",
-        {r"\mathbf{a}": weights} | _named("k", k) | _named("v", v),
+        {"a": weights} | _keys_and_values(k, v),
         numbers(
             "Each token adds one weighted vector to the output. Write those vectors.",
             weights[:, None] * v,
@@ -202,7 +198,7 @@ def by_hand_question(scene: Scene) -> Question:
     slips = ("no-scaling", "divided-by-d", "no-exponential", "scaled-after-softmax")
     return ask(
         f"One query reads from {len(k)} keys and their values. Work out what it gets.",
-        _givens(q, k, v),
+        {"q": q} | _keys_and_values(k, v),
         _scores_part(q, k, v),
         numbers(
             "Find the scale that multiplies every dot product, as arithmetic or to three decimals.",

@@ -23,7 +23,7 @@ def positional_encoding(rng: Rng) -> Question:
         rf"The {place} token of a text has the embedding $\mathbf{{x}}$, with $d = 4$. Give it a "
         "sinusoidal encoding. Pair $j$ of the entries, for $j = 0$ and $j = 1$, has as its angle "
         "the token's position divided by $10000^{2j/d}$.",
-        {r"\mathbf{x}": x},
+        {"x": x},
         numbers(
             "Find the two angles, in radians.",
             angles,
@@ -88,7 +88,7 @@ def rotary_positions(rng: Rng) -> Question:
         "Rotary positions turn a query or a key anticlockwise by its position times a speed. "
         r"To keep the numbers whole, the speed here is $\omega = \pi/2$: a quarter turn for "
         "each position.",
-        {r"\mathbf{q}": q, r"\mathbf{k}": k},
+        {"q": q, "k": k},
         _turn_part("query", q, here),
         _turn_part("key", k, there),
         numbers(
@@ -136,7 +136,7 @@ def multi_head(rng: Rng) -> Question:
     return ask(
         "Two tokens have queries and keys of width $d = 6$, "
         f"to be split among $H = {heads}$ heads.",
-        {r"\mathbf{Q}": q, r"\mathbf{K}": k},
+        {"Q": q, "K": k},
         split_part("Q", q, q_head),
         split_part("K", k, k_head),
         numbers(
@@ -176,12 +176,7 @@ def output_projection(rng: Rng) -> Question:
     return ask(
         r"Two heads gave the outputs $\mathbf{O}_1$ and $\mathbf{O}_2$, with one row for each of "
         r"two tokens. Token 1 entered the layer as $\mathbf{x}$.",
-        {
-            r"\mathbf{O}_1": outputs[0],
-            r"\mathbf{O}_2": outputs[1],
-            r"\mathbf{W}_O": w_o,
-            r"\mathbf{x}": x,
-        },
+        {"O_1": outputs[0], "O_2": outputs[1], "W_O": w_o, "x": x},
         numbers(
             "Join the heads into one matrix.",
             joined,

@@ -15,7 +15,7 @@ def softmax(rng: Rng, scores: int = 3) -> Question:
     powers, p = np.exp(s), ops.softmax(s)
     return ask(
         "Turn these scores into probabilities. The fields take arithmetic, such as `exp(4)`.",
-        {r"\mathbf{s}": s},
+        {"s": s},
         numbers(
             "Find the exponential of each score.",
             powers,
@@ -52,7 +52,7 @@ def softmax_ordering(rng: Rng) -> Question:
     require(len(set(np.abs(s))) == 5 and gap <= 3)
     return ask(
         r"Let $\mathbf{p} = \mathrm{softmax}(\mathbf{s})$. You need not work the softmax out.",
-        {r"\mathbf{s}": s},
+        {"s": s},
         ordering(
             rng,
             "Put the probabilities in order, largest first.",
@@ -105,7 +105,7 @@ def stable_softmax(rng: Rng) -> Question:
     shifted = s - s.max()
     return ask(
         "The exponentials of these scores are too large for a computer. Find their softmax anyway.",
-        {r"\mathbf{s}": s},
+        {"s": s},
         numbers(
             "Shift the scores, so that the largest exponential is 1.",
             shifted,
@@ -134,7 +134,7 @@ def temperature(rng: Rng) -> Question:
     limits = ["Nearly all on the largest score", "Nearly equal", "Nearly all on the smallest score"]
     return ask(
         rf"Apply softmax to these scores at the temperature $\tau = {tau}$.",
-        {r"\mathbf{s}": s},
+        {"s": s},
         numbers(
             "Find the scores after the temperature is applied.",
             cooled,
@@ -198,7 +198,7 @@ def cross_entropy(rng: Rng) -> Question:
     return ask(
         r"A model gives three candidates the probabilities $\mathbf{p}$. "
         "The fields take arithmetic, such as `-log(0.25)`.",
-        {r"\mathbf{p}": p},
+        {"p": p},
         loss_part(
             f"Candidate {truth + 1} is the right one. Find the cross-entropy loss.", p, truth
         ),

@@ -1,6 +1,7 @@
 """What generators build questions from. Each part refuses numbers that would not be fair."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -33,7 +34,9 @@ def labels(word: str, count: int) -> tuple[str, ...]:
 
 
 def ask(prompt: str, givens: Mapping[str, Any], *parts: Part) -> Question:
-    shown = (Given(name, as_grid(each), f"{name} = {tex(each)}") for name, each in givens.items())
+    """The givens' names are LaTeX, and a leading letter is set in bold: `W_1` is a matrix."""
+    named = {re.sub(r"^[A-Za-z]", r"\\mathbf{\g<0>}", name): each for name, each in givens.items()}
+    shown = (Given(name, as_grid(each), f"{name} = {tex(each)}") for name, each in named.items())
     return Question(prompt, tuple(shown), parts)
 
 

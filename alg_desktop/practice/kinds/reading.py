@@ -58,7 +58,7 @@ def shapes(rng: Rng) -> Question:
     batch, tokens, width = distinct(rng, 3, 2, 8)
     return ask(
         r"Each row of the matrix $\mathbf{X}$ is the vector of one token.",
-        {r"\mathbf{X}": x},
+        {"X": x},
         shape_part(
             r"What shape is $\mathbf{X}$?",
             (rows, columns),
@@ -95,7 +95,7 @@ def broadcasting(rng: Rng) -> Question:
     rows, columns = distinct(rng, 2, 3, 8)
     return ask(
         "These arrays differ in shape. Combine them by broadcasting.",
-        {r"\mathbf{X}": x, r"\mathbf{b}": row, r"\mathbf{A}": column},
+        {"X": x, "b": row, "A": column},
         numbers(
             r"Find $\mathbf{X} + \mathbf{b}$.",
             x + row,

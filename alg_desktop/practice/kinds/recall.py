@@ -32,8 +32,7 @@ _FILLER = re.compile(
 )
 
 
-def recall(course: Course, concept: Concept, seed: int) -> Question:
-    rng = np.random.default_rng(seed)
+def recall(rng: Rng, course: Course, concept: Concept) -> Question:
     passages = _choose_passages(rng, concept)
     shown = _words(passages)
     others = [each for each in course.concepts if each.id != concept.id]

@@ -30,7 +30,7 @@ def layer_norm(rng: Rng) -> Question:
     return ask(
         r"Each row of $\mathbf{X}$ is a token. Apply layer norm to token 1, leaving out the tiny "
         "number that guards against dividing by 0.",
-        {r"\mathbf{X}": tokens},
+        {"X": tokens},
         numbers(
             "Find the mean and the variance that it uses.",
             [x.mean(), x.var()],
@@ -80,13 +80,7 @@ def feed_forward(rng: Rng) -> Question:
     return ask(
         r"The token $\mathbf{x}$ goes through a feed-forward network: an affine layer that "
         "widens it, ReLU, and an affine layer that narrows it again.",
-        {
-            r"\mathbf{x}": x,
-            r"\mathbf{W}_1": w_1,
-            r"\mathbf{b}_1": b_1,
-            r"\mathbf{W}_2": w_2,
-            r"\mathbf{b}_2": b_2,
-        },
+        {"x": x, "W_1": w_1, "b_1": b_1, "W_2": w_2, "b_2": b_2},
         numbers(
             "Find the result of the first affine layer.",
             wide,
@@ -123,7 +117,7 @@ def transformer_block(rng: Rng) -> Question:
     return ask(
         r"Follow the token $\mathbf{x}$ through a block that normalises *before* each branch, "
         "with gain 1 and shift 0. The changes from the two branches are given to you.",
-        {r"\mathbf{x}": x},
+        {"x": x},
         numbers(
             "What does attention receive for this token?",
             _normalise(x),
@@ -173,7 +167,7 @@ def next_token(rng: Rng) -> Question:
         r"For a text of three tokens, a model's last layer gives the rows of $\mathbf{Z}$. "
         r"The columns of $\mathbf{W}_U$ score its whole vocabulary: "
         f"{', '.join(f'*{name}*' for name in names)}. The temperature is 1.",
-        {r"\mathbf{Z}": x, r"\mathbf{W}_U": w},
+        {"Z": x, "W_U": w},
         numbers(
             "Find the logits: the scores for the fourth token.",
             scores,
@@ -213,13 +207,7 @@ def kv_cache(rng: Rng) -> Question:
     return ask(
         r"The cache holds the keys $\mathbf{K}$ and values $\mathbf{V}$ of two tokens. A third "
         r"arrives, with its own $\mathbf{q}$, $\mathbf{k}$ and $\mathbf{v}$.",
-        {
-            r"\mathbf{K}": k[:2],
-            r"\mathbf{V}": v[:2],
-            r"\mathbf{q}": q[0],
-            r"\mathbf{k}": k[2],
-            r"\mathbf{v}": v[2],
-        },
+        {"K": k[:2], "V": v[:2], "q": q[0], "k": k[2], "v": v[2]},
         numbers(
             "Find the new token's attention weights.",
             weights,
@@ -314,7 +302,7 @@ def real_heads(rng: Rng) -> Question:
     return ask(
         f"A causal head reads the six tokens *{' '.join(text)}*. Its weights are tidied, in the "
         "style of real ones.",
-        {r"\mathbf{A}": weights},
+        {"A": weights},
         numbers(
             "Which key gets the most weight from each of the last two queries? Count from 1.",
             targets,
