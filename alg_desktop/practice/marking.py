@@ -222,23 +222,19 @@ def _mark_selection(part: ChoicePart | OrderPart, response: Any) -> Mark:
     if response is None:
         return Mark(Verdict.BLANK)
     if isinstance(part, OrderPart):
-        response = tuple(response)
+        response, reply, plain_no = tuple(response), Reply(""), "That is not the order."
         if sorted(response) != sorted(part.answer):
             return Mark(Verdict.UNREADABLE, problem="Place every item, each one once.")
-    elif response not in range(len(part.options)):
+        # Identical items may change places.
+        is_right = [part.items[i] for i in response] == [part.items[i] for i in part.answer]
+    elif response in range(len(part.options)):
+        reply, plain_no = part.replies[response] if part.replies else Reply(""), "Not that one."
+        is_right = response == part.answer
+    else:
         return Mark(Verdict.BLANK)
-    reply = part.replies[response] if isinstance(part, ChoicePart) and part.replies else Reply("")
-    if response == part.answer or _reads_the_same(part, response):
+    if is_right:
         return Mark(Verdict.RIGHT, message=f"{reply.text}\n\n{part.explanation or ''}".strip())
     if reply.text:
         return _replied(reply)
     fitting = tuple(slip for slip, made in part.slips.items() if made == response)
-    plain_no = "That is not the order." if isinstance(part, OrderPart) else "Not that one."
     return Mark(Verdict.WRONG, slips=fitting, message=explain(fitting) if fitting else plain_no)
-
-
-def _reads_the_same(part: ChoicePart | OrderPart, response: Any) -> bool:
-    """Identical items may change places."""
-    if isinstance(part, ChoicePart):
-        return False
-    return [part.items[i] for i in response] == [part.items[i] for i in part.answer]

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from alg_desktop.course.model import Exercise, Figure
 
@@ -115,10 +115,8 @@ class FormulaPart(_Part):
     without: tuple[str, ...] = ()  # the functions that would make it trivial
     wrongs: tuple[tuple[str, Reply], ...] = ()
 
-    @property
-    def guess_chance(self) -> float:
-        """As for two typed numbers: a short formula has few plausible forms."""
-        return 1 / 100
+    # As for two typed numbers: a short formula has few plausible forms.
+    guess_chance: ClassVar[float] = 1 / 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,10 +125,8 @@ class GoalPart(_Part):
     names: Mapping[str, Any] = field(compare=False)
     wrongs: tuple[tuple[str, Reply], ...] = ()
 
-    @property
-    def guess_chance(self) -> float:
-        """The figure shows when it is there, so a goal proves nothing."""
-        return 1
+    # The figure shows when it is there, so a goal proves nothing.
+    guess_chance: ClassVar[float] = 1
 
 
 Part: TypeAlias = NumberPart | ChoicePart | OrderPart | FormulaPart | GoalPart

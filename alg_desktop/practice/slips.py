@@ -17,8 +17,8 @@ class Slip:
     name: str  # plain
     why: str  # Markdown: why it is wrong
     concept: str  # in the built-in course
-    step: str
     prerequisite: str  # the concept to go back to when the slip keeps happening
+    step: str = "statement"
     convention: bool = False  # not a mistake, but another valid way
 
     @property
@@ -39,15 +39,7 @@ class Place:
 def catalogue() -> Mapping[str, Slip]:
     by_concept = tomllib.loads(paths.resource("slips.toml").read_text(encoding="utf-8"))
     return {
-        slip_id: Slip(
-            slip_id,
-            entry["name"],
-            entry["why"],
-            concept,
-            entry.get("step", "statement"),
-            entry.get("behind", concept),
-            entry.get("convention", False),
-        )
+        slip_id: Slip(slip_id, concept=concept, prerequisite=entry.pop("behind", concept), **entry)
         for concept, entries in by_concept.items()
         for slip_id, entry in entries.items()
     }
@@ -56,7 +48,7 @@ def catalogue() -> Mapping[str, Slip]:
 def known_in(course: Course) -> Mapping[str, Slip]:
     """The catalogue, and over it the course's own slips."""
     own = {
-        each.id: Slip(each.id, each.name, each.why, concept.id, "statement", concept.id)
+        each.id: Slip(each.id, each.name, each.why, concept.id, concept.id)
         for concept in course.concepts
         for each in concept.slips
     }
@@ -65,7 +57,7 @@ def known_in(course: Course) -> Mapping[str, Slip]:
 
 def slip(slip_id: str, course: Course | None = None) -> Slip:
     """Never fails: saved progress may name a slip from another version."""
-    stranger = Slip(slip_id, slip_id.replace("-", " ").capitalize(), "", "", "", "")
+    stranger = Slip(slip_id, slip_id.replace("-", " ").capitalize(), "", "", "")
     return (known_in(course) if course else catalogue()).get(slip_id, stranger)
 
 

@@ -1,7 +1,6 @@
 """Write it: a concept's derivations as exercises, and its equations recalled before they show."""
 
 import re
-from dataclasses import dataclass
 
 from alg_desktop.course.model import Concept, Course, Derivation, Equation, Exercise, QuestionBlock
 from alg_desktop.errors import InputError
@@ -46,33 +45,15 @@ def equation_question(course: Course, concept: Concept, equation: Equation) -> Q
         return None
 
 
-@dataclass
-class EquationRecall:
-    """For an equation with no typed formula. Self-assessed, so it never counts for mastery."""
-
-    equation: Equation
-    written: str = ""  # plain
-    revealed: bool = False
-
-    @property
-    def prompt(self) -> str:
-        return f"From memory, write the equation for this, in any notation: {self.equation.name}"
-
-    def reveal(self, written: str) -> str:
-        """The equation in Markdown, once the learner has committed to something."""
-        if not written.strip():
-            raise InputError("Write what you remember first, even if it is only a part.")
-        self.written, self.revealed = written, True
-        missing = f"It has {', '.join(self.missing)}: does yours?" if self.missing else ""
-        parts = (f"$${self.equation.tex}$$", self.equation.aloud, missing, SELF_ASSESSED)
-        return "\n\n".join(filter(None, parts))
-
-    @property
-    def missing(self) -> tuple[str, ...]:
-        """The equation's operations of which there is no sign in what was written."""
-        used, written = re.findall(r"[a-z]+", self.equation.tex), self.written.lower()
-        return tuple(
-            _SPOKEN.get(name, name)
-            for name, spellings in _OPERATIONS.items()
-            if name in used and not any(each.lower() in written for each in spellings)
-        )
+def equation_to_compare(equation: Equation, written: str) -> str:
+    """Markdown, for one with no typed formula. Self-assessed, so it never counts for mastery."""
+    if not written.strip():
+        raise InputError("Write what you remember first, even if it is only a part.")
+    used = re.findall(r"[a-z]+", equation.tex)
+    missing = [
+        _SPOKEN.get(name, name)
+        for name, spellings in _OPERATIONS.items()
+        if name in used and not any(each in written.lower() for each in spellings)
+    ]
+    nudge = f"It has {', '.join(missing)}: does yours?" if missing else ""
+    return "\n\n".join(filter(None, (f"$${equation.tex}$$", equation.aloud, nudge, SELF_ASSESSED)))

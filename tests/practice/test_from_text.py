@@ -13,7 +13,7 @@ from alg_desktop.course.text.typeset import formula_problem
 from alg_desktop.errors import InputError
 from alg_desktop.practice.attempt import Attempt
 from alg_desktop.practice.registry import make_question
-from alg_desktop.practice.write_it import EquationRecall, write_it_exercises
+from alg_desktop.practice.write_it import equation_to_compare, write_it_exercises
 from tests.practice.learners import concept, course_of, guess, right
 
 RECALL = Exercise(kind="recall")
@@ -128,10 +128,9 @@ def test_wrong_lines_made_from_built_in_derivations_typeset():
 
 def test_an_equation_shows_only_after_something_is_written():
     tex = r"\operatorname{softmax}(\mathbf{Q}\mathbf{K}^\top / \sqrt{d_k})"
-    recall = EquationRecall(Equation(name="The weights", tex=tex, aloud="Softmax of the scores."))
-    assert tex not in recall.prompt
+    equation = Equation(name="The weights", tex=tex, aloud="Softmax of the scores.")
     with pytest.raises(InputError, match="what you remember"):
-        recall.reveal("  ")
-    assert tex in recall.reveal("Softmax(Q @ K.T)") and recall.missing == ("a square root",)
-    recall.reveal("softmax(QKᵀ/√d)")
-    assert recall.missing == ()
+        equation_to_compare(equation, "  ")
+    shown = equation_to_compare(equation, "Softmax(Q @ K.T)")
+    assert tex in shown and "It has a square root: does yours?" in shown
+    assert "does yours?" not in equation_to_compare(equation, "softmax(QKᵀ/√d)")

@@ -28,13 +28,9 @@ def review_exercise(question_id: str) -> Exercise:
     return Exercise(kind=AUTHORED, parameters={"id": question_id, "review": True})
 
 
-def question_ids(concept: Concept, use: QuestionUse) -> list[str]:
-    return [each.id for each, _ in every_question(concept) if use in each.uses]
-
-
 def question_exercises(concept: Concept, use: QuestionUse) -> tuple[Exercise, ...]:
     as_exercise = review_exercise if use == "review" else question_exercise
-    return tuple(map(as_exercise, question_ids(concept, use)))
+    return tuple(as_exercise(each.id) for each, _ in every_question(concept) if use in each.uses)
 
 
 def stands_alone(block: QuestionBlock) -> bool:

@@ -1,7 +1,5 @@
 """From an exercise to the course's own question, with the other questions that join it."""
 
-from collections.abc import Callable
-
 from alg_desktop.course.limits import MAX_QUESTION_PARTS
 from alg_desktop.course.model import Concept, Course, Exercise, QuestionBlock, Step
 from alg_desktop.course.question_script import QuestionError
@@ -15,18 +13,15 @@ from alg_desktop.practice.question import GUESS_LIMIT, Question
 
 
 def authored_question(course: Course, concept: Concept, exercise: Exercise, seed: int) -> Question:
-    def another(other: Exercise) -> Question:
-        return registry.make_question(course, concept.id, other, seed)
-
     if exercise == ALL_TOGETHER:
-        return _all_together(course, concept, seed, another)
+        return _all_together(course, concept, seed)
     block, step = _find(concept, exercise)
     question = _made(course, concept, block, step, seed, bool(exercise.parameters.get("first")))
     if exercise.parameters.get("review") and question.guess_chance > GUESS_LIMIT:
         gate = registry.exercises_for(course, concept.id)[0]
-        if gate in (ALL_TOGETHER, question_exercise(block.id)):
-            return another(gate)
-        return joined([another(gate), question])
+        asked = registry.make_question(course, concept.id, gate, seed)
+        holds_it = gate in (ALL_TOGETHER, question_exercise(block.id))
+        return asked if holds_it else joined([asked, question])
     return question
 
 
@@ -67,9 +62,7 @@ def _made(
         raise InputError(f"The question {block.id} of {concept.id} has a fault. {error}") from None
 
 
-def _all_together(
-    course: Course, concept: Concept, seed: int, another: Callable[[Exercise], Question]
-) -> Question:
+def _all_together(course: Course, concept: Concept, seed: int) -> Question:
     """Recall may add to them, so that luck cannot pass, but it never stands alone."""
     usable = [(block, step) for block, step in every_question(concept) if stands_alone(block)]
     questions: list[Question] = []
@@ -78,5 +71,6 @@ def _all_together(
         if sum(len(each.parts) for each in questions) < MAX_QUESTION_PARTS // 2:
             questions.append(_made(course, concept, block, step, seed + turn))
     if joined(questions).guess_chance > GUESS_LIMIT:
-        questions.append(another(Exercise(kind=registry.RECALL)))
+        recall = Exercise(kind=registry.RECALL)
+        questions.append(registry.make_question(course, concept.id, recall, seed))
     return joined(questions)

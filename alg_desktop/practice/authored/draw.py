@@ -1,8 +1,9 @@
 """One draw of a question's inputs, and the values and texts that follow from it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -43,16 +44,13 @@ def at(line: Line) -> Iterator[None]:
         raise QuestionError(str(error), line.number) from None
 
 
+@dataclass
 class Draw:
-    def __init__(
-        self,
-        course: Course,
-        given: Mapping[str, Value],
-        rng: np.random.Generator,
-        limit: WorkLimit,
-    ) -> None:
-        self.course, self.names, self.rng, self._limit = course, dict(given), rng, limit
-        self.right_options: set[int] = set()  # by line
+    course: Course
+    names: dict[str, Value]
+    rng: np.random.Generator
+    limit: WorkLimit
+    right_options: set[int] = field(default_factory=set)  # by line
 
     def draw_inputs(self, script: Lines, kept: Collection[str] = ()) -> None:
         """The inputs in `kept` stay as the step gave them."""
@@ -62,13 +60,13 @@ class Draw:
                 if line.key == "=":
                     name, expression = line.assignment()
                     if name not in kept:
-                        self.names[name] = evaluate(expression, self.names, self._limit, chance)
+                        self.names[name] = evaluate(expression, self.names, self.limit, chance)
                 elif not self.holds(line):
                     raise Unfair("This condition is not met", line.number)
 
     def value(self, line: Line, expression: str = "") -> Value:
         with at(line):
-            return evaluate(expression or line.text, self.names, self._limit, _NO_CHANCE)
+            return evaluate(expression or line.text, self.names, self.limit, _NO_CHANCE)
 
     def holds(self, line: Line, condition: str = "") -> bool:
         with at(line):
@@ -78,7 +76,7 @@ class Draw:
         if "{{" not in text:
             return text
         errors: list[ExampleError] = []
-        text = fill(text, self.names, errors, self._limit)
+        text = fill(text, self.names, errors, self.limit)
         if errors:
             raise QuestionError(str(errors[0]), line.number)
         return text

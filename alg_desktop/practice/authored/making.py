@@ -60,7 +60,7 @@ class Maker:
         for _ in range(MAX_DRAWS):
             try:
                 with np.errstate(all="ignore"):
-                    return self._drawn(Draw(self._course, self._given, rng, limit), limit)
+                    return self._drawn(Draw(self._course, dict(self._given), rng, limit))
             except Unfair as unfair:
                 self.rejections[str(unfair), unfair.line] += 1
             except QuestionError:
@@ -73,7 +73,7 @@ class Maker:
         (reason, line), _ = self.rejections.most_common(1)[0]
         return QuestionError(f"{reason}, on all or nearly all of the inputs drawn.", line)
 
-    def _drawn(self, draw: Draw, limit: WorkLimit) -> Question:
+    def _drawn(self, draw: Draw) -> Question:
         script = self.script
         draw.draw_inputs(script, self._kept)
         question = Question(
@@ -84,7 +84,7 @@ class Maker:
             start={**self._opening, **draw.settings(script, "start")},
         )
         if self._figure is not None:
-            limit.steps_left -= _FIGURE_STEPS * (1 + len(script.parts))
+            draw.limit.steps_left -= _FIGURE_STEPS * (1 + len(script.parts))
             self._try_in_figure(self._figure, question)
         self.right_options |= draw.right_options
         return question

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from alg_desktop.errors import InputError
 from alg_desktop.practice.attempt import Attempt
 from alg_desktop.practice.question import FormulaPart, Question
-from alg_desktop.practice.write_it import EquationRecall, equation_question
+from alg_desktop.practice.write_it import equation_question, equation_to_compare
 from alg_desktop.ui.questions.feedback import aside
 from alg_desktop.ui.questions.view import QuestionView
 from alg_desktop.ui.screens.base import Move
@@ -24,7 +24,6 @@ class EquationsPage(Page):
         self._concept, self._concept_id = concept, concept_id
         self._view: QuestionView | None = None  # of the present equation, if it is marked
         self._is_over = False
-        self._recalls = [EquationRecall(each) for each in concept.equations]
         self._asked = column(spacing=18)
         self._nudge = Notice()
         self.set_column(
@@ -47,17 +46,17 @@ class EquationsPage(Page):
             part.answer.take_focus()
 
     def _draft_key(self) -> str:
-        return f"equation/{self._concept_id}/{self._recalls[self._index].equation.name}"
+        return f"equation/{self._concept_id}/{self._equation.name}"
 
     def _ask(self, index: int) -> None:
         self._index, self._view, self._is_over = index, None, False
+        self._equation = self._concept.equations[index]
         self._lines = column(
-            label(f"Equation {index + 1} of {len(self._recalls)}", "eyebrow", "muted")
+            label(f"Equation {index + 1} of {len(self._concept.equations)}", "eyebrow", "muted")
         )
         self._latest = holding(self._lines)
         self._asked.addWidget(self._latest)
-        equation = self._recalls[index].equation
-        if question := equation_question(self.navigator.course, self._concept, equation):
+        if question := equation_question(self.navigator.course, self._concept, self._equation):
             self._ask_to_mark(question)
         else:
             self._ask_to_compare()
@@ -77,7 +76,7 @@ class EquationsPage(Page):
         view = self._view = QuestionView(attempt)
         view.edited.connect(lambda: self._keep(attempt))
         view.checked.connect(lambda: self._report(view))
-        add(self._lines, label(self._recalls[self._index].equation.name, "heading"))
+        add(self._lines, label(self._equation.name, "heading"))
         if question.prompt:
             add(self._lines, RichText(question.prompt, "reading", name="What to recall"))
         add(self._lines, view)
@@ -102,7 +101,7 @@ class EquationsPage(Page):
             self._view.show_solution()
         for key in self._part_keys.values():
             self.tutor.records.discard_draft(key)
-        equation = self._recalls[self._index].equation
+        equation = self._equation
         self._finish(aside("As the course writes it", f"$${equation.tex}$$\n\n{equation.aloud}"))
 
     def _ask_to_compare(self) -> None:
@@ -113,13 +112,13 @@ class EquationsPage(Page):
         self._field.setPlaceholderText("Plain typing will do: y = a*x + b")
         self._field.textEdited.connect(lambda text: records.save_draft(self._draft_key(), text))
         self._field.returnPressed.connect(self.primary.click)
-        prompt = RichText(self._recalls[index].prompt, "reading", name="What to recall")
-        add(self._lines, prompt, self._field)
+        prompt = f"From memory, write the equation for this, in any notation: {self._equation.name}"
+        add(self._lines, RichText(prompt, "reading", name="What to recall"), self._field)
         self.offer(Move("Show the equation", self._show))
 
     def _show(self) -> None:
         try:
-            equation = self._recalls[self._index].reveal(self._field.text())
+            equation = equation_to_compare(self._equation, self._field.text())
         except InputError as error:
             self._nudge.show_message(str(error))
             self._field.setFocus()
@@ -133,7 +132,7 @@ class EquationsPage(Page):
         self._is_over = True
         self.say("")
         add(self._lines, equation)
-        if self._index + 1 < len(self._recalls):
+        if self._index + 1 < len(self._concept.equations):
             self.offer(Move("Next equation", lambda: self._ask(self._index + 1)))
         else:
             self.offer(self.navigator.after_pass(self._concept_id))
