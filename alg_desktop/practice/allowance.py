@@ -7,14 +7,13 @@ import numpy as np
 
 from alg_desktop.attention import Scene
 from alg_desktop.nn.ops import Array
-from alg_desktop.practice.precision import Precision
+from alg_desktop.practice.precision import WORKING_PLACES, Precision
 from alg_desktop.practice.question import ROUNDED
 
 _FLOAT32_ERROR = 4e-6  # Long sums lose more than one rounding does.
 _PRINTED_DECIMALS = 4  # by PyTorch
 _TRIALS = 4
 _MARGIN = 3
-_WORKING_PLACES = 5
 _SHARE_OF_TYPICAL_VALUE = 0.1
 
 
@@ -42,7 +41,7 @@ def allowance(
     place = how.last_place(given)
     rounding = place / 2 + _MARGIN * moved + error * (np.abs(right) + typical)
     ceiling = 0 if how.half else min(ROUNDED, _SHARE_OF_TYPICAL_VALUE * typical)
-    return Allowance(rounding, np.maximum(rounding, np.minimum(_WORKING_PLACES * place, ceiling)))
+    return Allowance(rounding, np.maximum(rounding, np.minimum(WORKING_PLACES * place, ceiling)))
 
 
 def _lost_in_print(matrix: Array) -> float:

@@ -11,6 +11,8 @@ from alg_desktop.nn.ops import Array
 from alg_desktop.numbers.tensors import Tensor
 
 HAND_DECIMALS = 2
+# Working with rounded numbers moves a result by a few in its last place.
+WORKING_PLACES = 5
 _ENOUGH_TEXT = 20_000  # characters from each end; a long print is in one format throughout
 _NUMBER = r"(?i)(?<![\w.])(\d*)(?:{point}(\d*))?(?:e([-+]?\d{{1,3}}))?(%?)"
 # The gap between neighbouring numbers, as a share of either, at its widest.

@@ -34,7 +34,9 @@ _FEW_WEIGHTS = 2**14  # Up to this many, every pair of slips is tried.
 
 
 @dataclass(frozen=True, eq=False)
-class Slipped:
+class Candidate:
+    """A slip or a pair of them, which may explain someone's numbers."""
+
     forms: tuple[Form, ...]
     # A stack of matrices. Given true, only the last row of each need be right, which is quick.
     make: Callable[[bool], Array]
@@ -51,17 +53,17 @@ def _rows(trace: Trace, quick: bool) -> Indices:
     return np.arange(max(0, count - trace.scene.heads) if quick else 0, count)
 
 
-def slipped_scores(trace: Trace, stage: str) -> Iterator[Slipped]:
+def slipped_scores(trace: Trace, stage: str) -> Iterator[Candidate]:
     """`stage` is "scores", "scaled" or "masked"."""
     altered, scene = AlteredPass(trace), trace.scene
 
-    def slipped(*forms: Form) -> Slipped:
+    def slipped(*forms: Form) -> Candidate:
         def make(quick: bool) -> Array:
             method, rows = method_with(trace, *forms), _rows(trace, quick)[-1:] if quick else None
             runs = (altered.run(method, head, rows) for head in range(scene.heads))
             return np.stack([getattr(each, stage) for each in runs])
 
-        return Slipped(forms, make)
+        return Candidate(forms, make)
 
     square = scene.query_count == scene.key_count
     for form in forms_for(trace):
@@ -69,12 +71,12 @@ def slipped_scores(trace: Trace, stage: str) -> Iterator[Slipped]:
             yield slipped(form)
 
 
-def slipped_outputs(trace: Trace, by_head: bool, pairs: bool) -> Iterator[Slipped]:
+def slipped_outputs(trace: Trace, by_head: bool, pairs: bool) -> Iterator[Candidate]:
     """Each head's output if `by_head`, else the final one. Single slips, or else `pairs`."""
     altered, scene = AlteredPass(trace), trace.scene
     small, square = trace.weights.size <= _FEW_WEIGHTS, scene.query_count == scene.key_count
 
-    def slipped(*forms: Form) -> Slipped:
+    def slipped(*forms: Form) -> Candidate:
         ending = {k: v for form in forms for k, v in form.changes.items() if k in _ENDING}
         method = method_with(trace, *(form for form in forms if not _ENDING & form.changes.keys()))
 
@@ -93,7 +95,7 @@ def slipped_outputs(trace: Trace, by_head: bool, pairs: bool) -> Iterator[Slippe
             adds = ending.get("residual", scene.residual)
             return (joined + trace.x if adds and trace.x is not None else joined)[None]
 
-        return Slipped(forms, make)
+        return Candidate(forms, make)
 
     def is_possible(form: Form) -> bool:
         changes = form.changes
@@ -139,7 +141,7 @@ def _ending_forms(scene: Scene) -> Iterator[Form]:
 
 def slipped_gradients(
     trace: Trace, upstream: Array, name: str, laid: Callable[[Array], Array]
-) -> Iterator[Slipped]:
+) -> Iterator[Candidate]:
     """The gradient of the input `name`, after a slip going back, or going forward with autograd.
 
     `laid` arranges each as the learner's numbers are.
@@ -147,8 +149,8 @@ def slipped_gradients(
     scene, right = trace.scene, backward(trace, upstream)
     weights, scale, grad = trace.weights, trace.scale, right.inputs[name]
 
-    def slipped(slip: str, make: Callable[[], Array], field: str = "backward") -> Slipped:
-        return Slipped((Form(slip, **{field: None}),), lambda quick: laid(make()[None]))
+    def slipped(slip: str, make: Callable[[], Array], field: str = "backward") -> Candidate:
+        return Candidate((Form(slip, **{field: None}),), lambda quick: laid(make()[None]))
 
     def onward(
         scores: Array,

@@ -16,7 +16,7 @@ from alg_desktop.practice.allowance import Allowance, allowance
 from alg_desktop.practice.answer_axes import SQUARE_STAGES, lay_over
 from alg_desktop.practice.marking import NONE_FITS
 from alg_desktop.practice.precision import Precision
-from alg_desktop.practice.slipped_stages import Slipped, first_step
+from alg_desktop.practice.slipped_stages import Candidate, first_step
 from alg_desktop.practice.weight_check import (
     Asking,
     Judgement,
@@ -227,7 +227,7 @@ class _Judge:
             fixed = np.full(self._given.shape, asking.tolerance + 1e-12)
             self._allowed = Allowance(fixed, fixed)
 
-    def check(self, singles: Iterable[Slipped], pairs: Iterable[Slipped] = ()) -> StageCheck:
+    def check(self, singles: Iterable[Candidate], pairs: Iterable[Candidate] = ()) -> StageCheck:
         gaps, tolerance = _gaps(self._given, self._right), self._asking.tolerance
         wrong, own_misfit = gaps > self._allowed.limit, self._misfit(gaps)
         fits = self._fits(singles, own_misfit, lenient=bool(wrong.any()))
@@ -256,7 +256,7 @@ class _Judge:
         step = first_step(fits[0][1].forms) if fits else ""
         return StageCheck(self._stage, verdict, self._difference(), matrix, step)
 
-    def _agreement(self, rivals: list[Slipped]) -> StageCheck:
+    def _agreement(self, rivals: list[Candidate]) -> StageCheck:
         tolerance = self._asking.tolerance
         doubts = list(dict.fromkeys(each.forms[0].slip for each in rivals))
         within = f"agrees to {self._how.words}" if tolerance is None else f"is within {tolerance:g}"
@@ -279,8 +279,8 @@ class _Judge:
         return float(np.sqrt(np.mean(np.square(gaps / self._allowed.rounding[:, rows]))))
 
     def _fits(
-        self, candidates: Iterable[Slipped], own_misfit: float, lenient: bool
-    ) -> list[tuple[float, Slipped]]:
+        self, candidates: Iterable[Candidate], own_misfit: float, lenient: bool
+    ) -> list[tuple[float, Candidate]]:
         """A slip magnifies rounding in its own way, so if `lenient` it need only be far nearer."""
         fits, last = [], slice(-1, None)
         reach = min(5.0, own_misfit / 10) if lenient else 0.0

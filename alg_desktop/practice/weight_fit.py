@@ -9,12 +9,10 @@ import numpy as np
 from alg_desktop.attention import Trace
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.practice.altered_pass import AlteredHead, AlteredPass, Indices, Method
-from alg_desktop.practice.precision import HAND_DECIMALS, Precision
+from alg_desktop.practice.precision import HAND_DECIMALS, WORKING_PLACES, Precision
 from alg_desktop.practice.question import ROUNDED
 from alg_desktop.practice.weight_slips import Form, forms_for, method_with, scores_as_they_are
 
-# Working with rounded numbers moves a result by a few in its last place.
-_WORKING_PLACES = 5
 # However few the digits, the allowance stays well under an average weight or down to rounding.
 _SHARE_OF_AVERAGE_WEIGHT = 0.2
 # Weights that differ by less are the same, however many digits are printed.
@@ -56,7 +54,7 @@ class WeightFitter:
         self.rounding = self.place / 2 + noise
         self.place = self.place + noise
         ceiling = min(ROUNDED, _SHARE_OF_AVERAGE_WEIGHT / trace.scene.key_count)
-        working = np.minimum(_WORKING_PLACES * (self.place - noise), ceiling)
+        working = np.minimum(WORKING_PLACES * (self.place - noise), ceiling)
         if precision.half:  # Its own rounding is all the slack that it needs.
             self.rounding, working = self.place, np.minimum(working, 2 * self.place)
         self.allowance = np.maximum(self.rounding, working)

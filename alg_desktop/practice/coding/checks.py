@@ -13,9 +13,8 @@ import numpy as np
 from alg_desktop.nn.ops import Array
 from alg_desktop.practice.coding.cases import Case, cases_for
 from alg_desktop.practice.coding.faults import error_result
-from alg_desktop.practice.coding.output import CappedOutput
 from alg_desktop.practice.coding.package import Package
-from alg_desktop.practice.coding.result import CODE_NAME, CodeResult, Ending
+from alg_desktop.practice.coding.result import CODE_NAME, CappedOutput, CodeResult, Ending
 from alg_desktop.practice.coding.task import Task
 from alg_desktop.practice.coding.tasks import earlier_tasks
 

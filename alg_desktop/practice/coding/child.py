@@ -11,8 +11,8 @@ from alg_desktop.practice.coding.checks import check_code, package_before
 from alg_desktop.practice.coding.example import try_example
 from alg_desktop.practice.coding.faults import blaming_a_gap
 from alg_desktop.practice.coding.listing import run_script
-from alg_desktop.practice.coding.output import CappedOutput
 from alg_desktop.practice.coding.processes import Exchange, limit_this_process
+from alg_desktop.practice.coding.result import CappedOutput
 from alg_desktop.practice.coding.tasks import TASKS
 
 

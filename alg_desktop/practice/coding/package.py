@@ -15,8 +15,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from alg_desktop import paths
-from alg_desktop.practice.coding.output import CappedOutput
-from alg_desktop.practice.coding.result import GIVEN_NAME, code_name
+from alg_desktop.practice.coding.result import GIVEN_NAME, CappedOutput, code_name
 from alg_desktop.practice.coding.task import Task
 from alg_desktop.practice.coding.tasks import TASKS, earlier_tasks
 

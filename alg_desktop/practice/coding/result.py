@@ -1,7 +1,9 @@
-"""What came of running a learner's code."""
+"""What came of running a learner's code, and what it printed."""
 
+import io
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TextIO
 
 CODE_NAME = "<your code>"
 GIVEN_NAME = "<given.py>"
@@ -43,3 +45,21 @@ class CodeResult:
     @property
     def passed(self) -> bool:
         return self.outcome is Ending.PASSED
+
+
+class CappedOutput(io.TextIOBase):
+    """Writes straight through, so that what was printed survives a crash."""
+
+    def __init__(self, file: TextIO | None) -> None:
+        self._file, self._room = file, MAX_OUTPUT
+
+    def write(self, text: str) -> int:
+        if self._file is not None and self._room >= 0:
+            cut = "\n[The rest was cut off.]" if len(text) > self._room else ""
+            self._file.write(text[: self._room] + cut)
+            self._file.flush()
+            self._room -= len(text)
+        return len(text)
+
+    def flush(self) -> None:
+        pass
