@@ -24,7 +24,9 @@ QKV_SHAPES = {"Q": "(T_q, d_k)", "K": "(T_k, d_k)", "V": "(T_k, d_v)"}
 _LARGE_SCORE_TOLERANCE = 0.01
 
 
-def blend(q: Array, k: Array, v: Array, causal: bool = False, scale: float | None = None) -> Array:
+def blend(
+    q: Array, k: Array, v: Array, *, causal: bool = False, scale: float | None = None
+) -> Array:
     """Attention's output, for any leading axes."""
     allowed = np.tri(q.shape[-2], dtype=bool) if causal else None
     return ops.attention_weights(q, k, allowed, scale) @ v
