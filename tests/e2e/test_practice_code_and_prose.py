@@ -14,6 +14,25 @@ from alg_desktop.ui.screens.practice.code_editor import CodeEditor
 from tests.e2e import practice_moves as moves
 
 DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+ROOTS = r"""+++
+title = "Roots"
+summary = "A root undoes a square."
++++
+
+## Undoing {#undoing}
+
+Take the root.
+
+::: equation root
+tex: y = \sqrt{x}
+aloud: The root.
+:::
+
+::: equation square
+tex: x = y^2
+aloud: The square.
+:::
+"""
 
 
 def open_editor(app):
@@ -113,6 +132,21 @@ def test_an_equation_is_marked_and_shown_only_once_it_is_right(app):
     app.type_into(field, "p = exp(s) / sum(exp(s))")
     app.press("Return")
     assert shown()
+
+
+def test_equations_with_no_typed_formula_are_compared_in_turn(launch, tmp_path):
+    (tmp_path / "roots/concepts").mkdir(parents=True)
+    (tmp_path / "roots/course.toml").write_text('format = 2\nid = "r"\ntitle = "R"\ngoal = "r"\n')
+    (tmp_path / "roots/concepts/r.md").write_text(ROOTS)
+    app = launch(tmp_path / "roots")
+    moves.open_practice(app, "r", "equations")
+    app.click("Show the equation")
+    assert "Write what you remember first" in app.text() and "The root." not in app.text()
+    app.type_into(app.find(QLineEdit, "Equation 1, from memory"), "y = x")
+    app.click("Show the equation")
+    assert "The root." in app.text() and "It has a square root" in app.text()
+    app.click("Next equation")
+    assert "in any notation: square" in app.text() and "The square." not in app.text()
 
 
 @pytest.mark.slow

@@ -101,8 +101,8 @@ class EquationsPage(Page):
             self._view.show_solution()
         for key in self._part_keys.values():
             self.tutor.records.discard_draft(key)
-        equation = self._equation
-        self._finish(aside("As the course writes it", f"$${equation.tex}$$\n\n{equation.aloud}"))
+        written = f"$${self._equation.tex}$$\n\n{self._equation.aloud}"
+        self._finish(aside("As the course writes it", written))
 
     def _ask_to_compare(self) -> None:
         index, records = self._index, self.tutor.records
