@@ -27,10 +27,16 @@ def one_of(*values: Any) -> schema.CoreSchema:
 
 
 def checked(
-    data: dict[str, Any], file: str = "config.json", /, **kinds: schema.CoreSchema
+    data: dict[str, Any],
+    file: str = "config.json",
+    /,
+    **kinds: schema.CoreSchema | tuple[str, schema.CoreSchema],
 ) -> dict[str, Any]:
-    """These keys of the file, with their defaults filled in."""
-    fields = {key: schema.typed_dict_field(kind) for key, kind in kinds.items()}
+    """These keys of the file, with their defaults filled in. name=(key, kind) renames a key."""
+    fields = {}
+    for name, wanted in kinds.items():
+        key, kind = wanted if isinstance(wanted, tuple) else (name, wanted)
+        fields[name] = schema.typed_dict_field(kind, validation_alias=key)
     validator = SchemaValidator(schema.typed_dict_schema(fields))
     try:
         values: dict[str, Any] = validator.validate_python(data)
@@ -38,9 +44,9 @@ def checked(
         fault = error.errors()[0]
         if fault["type"] == "missing":
             raise InputError(f"{file} has no {fault['loc'][0]}.") from None
-        wanted = fault["msg"].removeprefix("Input ")
+        needed = fault["msg"].removeprefix("Input ")
         raise InputError(
             f"{file} gives {fault['loc'][0]} as {fault['input']!r:.60}. "
-            f"For the app to run this model, it {wanted}."
+            f"For the app to run this model, it {needed}."
         ) from None
     return values

@@ -8,38 +8,23 @@ from alg_desktop.transformer.config import Config
 
 
 def _read_config(data: dict[str, Any]) -> Config:
+    checked(data, position_embedding_type=optional(one_of("absolute", None), "absolute"))
     given = checked(
         data,
-        position_embedding_type=optional(one_of("absolute", None), "absolute"),
-        num_hidden_layers=COUNT,
-        num_attention_heads=COUNT,
-        hidden_size=COUNT,
-        intermediate_size=COUNT,
-        vocab_size=COUNT,
-        max_position_embeddings=optional(COUNT, 512),
-        type_vocab_size=optional(COUNT, 2),
-        layer_norm_eps=optional(POSITIVE, 1e-12),
-        hidden_act=activation("gelu"),
-        is_decoder=optional(FLAG, False),
-        is_causal=optional(FLAG, True),
+        layers=("num_hidden_layers", COUNT),
+        heads=("num_attention_heads", COUNT),
+        d=("hidden_size", COUNT),
+        d_ff=("intermediate_size", COUNT),
+        vocabulary=("vocab_size", COUNT),
+        context=("max_position_embeddings", optional(COUNT, 512)),
+        segments=("type_vocab_size", optional(COUNT, 2)),
+        epsilon=("layer_norm_eps", optional(POSITIVE, 1e-12)),
+        activation=("hidden_act", activation("gelu")),
     )
-    return Config(
-        family="bert",
-        layers=given["num_hidden_layers"],
-        heads=given["num_attention_heads"],
-        kv_heads=given["num_attention_heads"],
-        d=given["hidden_size"],
-        d_h=head_width(given["hidden_size"], given["num_attention_heads"]),
-        d_ff=given["intermediate_size"],
-        vocabulary=given["vocab_size"],
-        context=given["max_position_embeddings"],
-        segments=given["type_vocab_size"],
-        norm_first=False,
-        epsilon=given["layer_norm_eps"],
-        activation=given["hidden_act"],
-        causal=given["is_decoder"] and given["is_causal"],
-        predicts=False,
-    )
+    masking = checked(data, is_decoder=optional(FLAG, False), is_causal=optional(FLAG, True))
+    given["causal"] = masking["is_decoder"] and masking["is_causal"]
+    heads, d_h = given["heads"], head_width(given["d"], given["heads"])
+    return Config(**given, family="bert", kv_heads=heads, d_h=d_h, norm_first=False, predicts=False)
 
 
 DESCRIPTION = Description(

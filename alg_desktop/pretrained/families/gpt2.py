@@ -19,35 +19,21 @@ def _read_config(data: dict[str, Any]) -> Config:
     renamed = {short: data[long] for long, short in _OTHER_NAMES.items() if long in data}
     given = checked(
         data | renamed,
-        n_layer=COUNT,
-        n_head=COUNT,
-        n_embd=COUNT,
-        n_inner=optional(COUNT, None),
-        vocab_size=COUNT,
-        n_positions=optional(COUNT, 1024),
-        layer_norm_epsilon=optional(POSITIVE, 1e-5),
-        activation_function=activation("gelu_new"),
-        is_causal=optional(FLAG, True),
-        tie_word_embeddings=optional(FLAG, True),
-        scale_attn_weights=optional(FLAG, True),
-        scale_attn_by_inverse_layer_idx=optional(FLAG, False),
+        layers=("n_layer", COUNT),
+        heads=("n_head", COUNT),
+        d=("n_embd", COUNT),
+        d_ff=("n_inner", optional(COUNT, None)),
+        vocabulary=("vocab_size", COUNT),
+        context=("n_positions", optional(COUNT, 1024)),
+        epsilon=("layer_norm_epsilon", optional(POSITIVE, 1e-5)),
+        activation=("activation_function", activation("gelu_new")),
+        causal=("is_causal", optional(FLAG, True)),
+        tied=("tie_word_embeddings", optional(FLAG, True)),
+        scaled=("scale_attn_weights", optional(FLAG, True)),
+        scaled_by_depth=("scale_attn_by_inverse_layer_idx", optional(FLAG, False)),
     )
-    return Config(
-        layers=given["n_layer"],
-        heads=given["n_head"],
-        kv_heads=given["n_head"],
-        d=given["n_embd"],
-        d_h=head_width(given["n_embd"], given["n_head"]),
-        d_ff=given["n_inner"] or 4 * given["n_embd"],
-        vocabulary=given["vocab_size"],
-        context=given["n_positions"],
-        epsilon=given["layer_norm_epsilon"],
-        activation=given["activation_function"],
-        causal=given["is_causal"],
-        tied=given["tie_word_embeddings"],
-        scaled=given["scale_attn_weights"],
-        scaled_by_depth=given["scale_attn_by_inverse_layer_idx"],
-    )
+    given["d_ff"] = given["d_ff"] or 4 * given["d"]
+    return Config(**given, kv_heads=given["heads"], d_h=head_width(given["d"], given["heads"]))
 
 
 DESCRIPTION = Description(

@@ -25,51 +25,34 @@ def _read_config(data: dict[str, Any]) -> Config:
     kind = data["model_type"]
     given = checked(
         _DEFAULTS[kind] | data,
-        num_hidden_layers=COUNT,
-        num_attention_heads=COUNT,
-        num_key_value_heads=optional(COUNT, None),
-        hidden_size=COUNT,
-        head_dim=optional(COUNT, None),
-        intermediate_size=COUNT,
-        vocab_size=COUNT,
-        max_position_embeddings=COUNT,
-        rms_norm_eps=optional(POSITIVE, 1e-6),
-        hidden_act=activation("silu"),
-        is_causal=optional(FLAG, True),
-        tie_word_embeddings=optional(FLAG, False),
-        attention_bias=optional(FLAG, False),
-        mlp_bias=optional(FLAG, False),
-        use_sliding_window=optional(FLAG, None),
+        layers=("num_hidden_layers", COUNT),
+        heads=("num_attention_heads", COUNT),
+        kv_heads=("num_key_value_heads", optional(COUNT, None)),
+        d=("hidden_size", COUNT),
+        d_h=("head_dim", optional(COUNT, None)),
+        d_ff=("intermediate_size", COUNT),
+        vocabulary=("vocab_size", COUNT),
+        context=("max_position_embeddings", COUNT),
+        epsilon=("rms_norm_eps", optional(POSITIVE, 1e-6)),
+        activation=("hidden_act", activation("silu")),
+        causal=("is_causal", optional(FLAG, True)),
+        tied=("tie_word_embeddings", optional(FLAG, False)),
     )
-    d, heads, context = (
-        given["hidden_size"],
-        given["num_attention_heads"],
-        given["max_position_embeddings"],
-    )
+    given["biases"] = _biases(kind, data)
+    (is_sliding,) = checked(data, use_sliding_window=optional(FLAG, None)).values()
     # Mistral's window is on whatever use_sliding_window says, and Llama has none.
-    if kind == "mistral" or (kind == "qwen2" and given["use_sliding_window"]):
-        window = checked(_DEFAULTS[kind] | data, sliding_window=optional(COUNT, None))
-        context = min(context, window["sliding_window"] or context)  # Up to here it hides nothing.
-    form: dict[str, Any] = {"activation": given["hidden_act"], "biases": _biases(kind, given)}
-    return Config(
-        **LLAMA_FORM | form,
-        layers=given["num_hidden_layers"],
-        heads=heads,
-        kv_heads=given["num_key_value_heads"] or heads,
-        d=d,
-        d_h=given["head_dim"] or head_width(d, heads),
-        d_ff=given["intermediate_size"],
-        vocabulary=given["vocab_size"],
-        context=context,
-        epsilon=given["rms_norm_eps"],
-        causal=given["is_causal"],
-        tied=given["tie_word_embeddings"],
-        rotary=_rotary(data),
-    )
+    if kind == "mistral" or (kind == "qwen2" and is_sliding):
+        (window,) = checked(_DEFAULTS[kind] | data, sliding_window=optional(COUNT, None)).values()
+        if window:  # Up to here it hides nothing.
+            given["context"] = min(given["context"], window)
+    given["kv_heads"] = given["kv_heads"] or given["heads"]
+    given["d_h"] = given["d_h"] or head_width(given["d"], given["heads"])
+    return Config(**LLAMA_FORM | given, rotary=_rotary(data))
 
 
-def _biases(kind: str, given: dict[str, Any]) -> frozenset[str]:
+def _biases(kind: str, data: dict[str, Any]) -> frozenset[str]:
     """Only Llama heeds the flags: Mistral has no biases, and Qwen2 always has these."""
+    given = checked(data, attention_bias=optional(FLAG, False), mlp_bias=optional(FLAG, False))
     if kind != "llama":
         return frozenset({"qkv"} if kind == "qwen2" else ())
     attention = ("qkv", "attention_output") if given["attention_bias"] else ()
