@@ -62,11 +62,6 @@ class Reader:
         """These rows, as float32."""
         return self.borrow(tensor, rows).copy()
 
-    def read_whole(self, stored: Stored) -> Array:
-        pieces = [self.read(tensor) for tensor in stored.tensors]
-        whole = np.concatenate([each.T if stored.transposed else each for each in pieces], axis=-1)
-        return np.ascontiguousarray(whole)
-
     def borrow(self, tensor: Tensor, rows: slice) -> Array:
         """As `read`, but good only until this thread reads again."""
         start, stop, _ = rows.indices(tensor.shape[0])

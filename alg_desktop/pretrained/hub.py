@@ -34,6 +34,7 @@ constants.HF_HUB_DISABLE_TELEMETRY = True
 @dataclass(frozen=True)
 class RemoteFile:
     name: str
+    url: str
     size: int
     sha256: str | None  # The hub has one for large files only.
 
@@ -65,8 +66,7 @@ def describe(name: str) -> Offer:
 
         def read(file: str) -> dict[str, object]:
             remote, text = _remote_file(info.id, file, revision), io.BytesIO()
-            url = _url(info.id, file, revision)
-            downloads.download(url, text, remote.size, None, lambda _: None, lambda: False)
+            downloads.download(remote.url, text, remote.size, None, lambda _: None, lambda: False)
             return model_files.parse_json(text.getvalue().decode(), file)
 
         config_from_data(read(model_files.CONFIG))
@@ -84,7 +84,7 @@ def download(
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Installed:
     """Raises `Cancelled` or `InputError`. Only an interruption leaves anything, to resume from."""
-    done = 0
+    done, pauses = 0, downloads.LONG_PAUSES
 
     def report(received: int) -> None:
         progress(done + received, offer.size)
@@ -100,10 +100,9 @@ def download(
                 f"{library.folder} has {format_size(free)} free."
             )
         for file in offer.files:
-            url = _url(offer.name, file.name, offer.revision)
             with (folder / file.name).open("a+b") as output:
                 downloads.download(
-                    url, output, file.size, file.sha256, report, cancelled, downloads.LONG_PAUSES
+                    file.url, output, file.size, file.sha256, report, cancelled, pauses
                 )
                 os.fsync(output.fileno())
             done += file.size
@@ -119,18 +118,13 @@ def _endpoint() -> str:
     return os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
 
 
-def _url(name: str, file: str, revision: str) -> str:
-    return hf_hub_url(name, file, revision=revision, endpoint=_endpoint())
-
-
 def _remote_file(name: str, file: str, revision: str) -> RemoteFile:
-    found = get_hf_file_metadata(
-        _url(name, file, revision), token=False, timeout=_ANSWER_SECONDS, endpoint=_endpoint()
-    )
+    url = hf_hub_url(name, file, revision=revision, endpoint=_endpoint())
+    found = get_hf_file_metadata(url, token=False, timeout=_ANSWER_SECONDS, endpoint=_endpoint())
     if found.size is None:
         raise InputError(f"The model hub did not say how large {file} is.")
     is_sha256 = re.fullmatch("[0-9a-f]{64}", found.etag or "")
-    return RemoteFile(file, found.size, found.etag if is_sha256 else None)
+    return RemoteFile(file, url, found.size, found.etag if is_sha256 else None)
 
 
 @contextmanager

@@ -27,7 +27,6 @@ class Installed:
     folder: Path
     size: int
     licence: str
-    revision: str
     asked_as: str  # the hub answers to a model's old names too
 
 
@@ -103,10 +102,6 @@ class Library:
                     shutil.rmtree(folder)
 
 
-def name_of(folder: Path) -> str:
-    return folder.name.replace("--", "/")
-
-
 def _installed(folder: Path) -> Installed:
     record = {}
     with suppress(InputError):  # The model may be sound all the same, and must stay removable.
@@ -115,11 +110,10 @@ def _installed(folder: Path) -> Installed:
             _add_tokenizer_settings(folder)
     size = sum(each.stat().st_size for each in folder.iterdir())
     return Installed(
-        name=name_of(folder),
+        name=folder.name.replace("--", "/"),
         folder=folder,
         size=size,
         licence=str(record.get("licence", "not stated")),
-        revision=str(record.get("revision", "")),
         asked_as=str(record.get("asked_as", "")),
     )
 

@@ -28,7 +28,7 @@ from alg_desktop.pretrained.threaded_ops import THREADED
 from alg_desktop.pretrained.tokenizer import Tokenizer, visible
 from alg_desktop.transformer.config import Config
 from alg_desktop.transformer.forward import forward
-from alg_desktop.transformer.weights import InMemory, Weights
+from alg_desktop.transformer.weights import Weights
 
 if TYPE_CHECKING:
     from alg_desktop.attention import Scene
@@ -107,11 +107,6 @@ class Model:
 
     def label(self, token: int) -> str:
         return visible(self.tokenizer.piece(token))
-
-    def in_memory(self) -> InMemory:
-        """All the weights, as float32."""
-        with closing(Reader()) as reader:
-            return InMemory({name: reader.read_whole(each) for name, each in self._stored.items()})
 
     def segments(self, ids: list[int]) -> Ids | None:
         """For BERT, 1 for each token after the first [SEP], where a second sentence begins."""

@@ -43,7 +43,8 @@ class Streamed:
 
     def vector(self, name: str) -> Array | None:
         if name in self.stored and name not in self.vectors:
-            self.vectors[name] = self.reader.read_whole(self.stored[name])
+            pieces = [self.reader.read(tensor) for tensor in self.stored[name].tensors]
+            self.vectors[name] = np.concatenate(pieces)
         return self.vectors.get(name)
 
     def _times(self, x: Array, w: Tensor) -> Array:

@@ -20,6 +20,7 @@ from alg_desktop.figures.starter import STORY, read, starter, word
 from alg_desktop.pretrained.naming import starter_folder
 from alg_desktop.training.byte_pairs import learn_merges
 from alg_desktop.training.texts import stories
+from tests.pretrained.in_memory import in_memory
 
 WITH_TEXT = [name for name, kind in KINDS.items() if "text" in kind.parameters]
 
@@ -165,7 +166,7 @@ def test_a_bigram_row_with_and_without_smoothing():
 
 
 def test_the_size_figure_opens_on_the_starter_s_own_count():
-    arrays = starter().in_memory().arrays.values()
+    arrays = in_memory(starter()).arrays.values()
     assert drawn("gpt-size").values["total"] == sum(each.size for each in arrays)
 
 

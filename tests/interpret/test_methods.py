@@ -17,6 +17,7 @@ from alg_desktop.pretrained import held, recorder
 from alg_desktop.pretrained.model import Model
 from alg_desktop.transformer.forward import Steps, forward
 from alg_desktop.transformer.hooks import Tape
+from tests.pretrained.in_memory import in_memory
 from tests.pretrained.miniature import write_miniature
 
 FORMS = {
@@ -56,7 +57,7 @@ def plain_pass(model, ids, outputs):
                 value[head] = output
         return value
 
-    forward(model.config, model.in_memory(), np.array(ids), tap=(tape := Tape(tap)))
+    forward(model.config, in_memory(model), np.array(ids), tap=(tape := Tape(tap)))
     return tape.used
 
 
@@ -71,7 +72,7 @@ def test_contributions_add_up_to_the_logit(model, target, off):
 
 
 def test_the_lens_unembeds_the_stream_after_each_layer(model):
-    tape, steps = plain_pass(model, TEXT, {}), Steps(model.config, model.in_memory())
+    tape, steps = plain_pass(model, TEXT, {}), Steps(model.config, in_memory(model))
     expected = [nn.softmax(steps.unembed(tape["stream", layer][-1])) for layer in range(3)]
     np.testing.assert_allclose(lens(trace(model, TEXT)).probabilities, expected, atol=1e-5)
 

@@ -14,6 +14,7 @@ from alg_desktop.pretrained.model import Model
 from alg_desktop.pretrained.tokenizer import visible
 from alg_desktop.transformer.forward import forward
 from alg_desktop.transformer.generation import likeliest
+from tests.pretrained.in_memory import in_memory
 from tests.pretrained.miniature import write_miniature
 from tests.pretrained.variants import (
     EXPECTED,
@@ -80,7 +81,7 @@ def test_streamed_weights_give_what_weights_in_memory_give_for_a_batch(tmp_path,
     model, ids = Model(write_variant(tmp_path, name)), np.array([[5, 6, 7, 2], [9, 9, 1, 0]])
     with model.streamed() as weights:
         found = forward(model.config, weights, ids, threaded_ops.THREADED)
-    np.testing.assert_allclose(found, forward(model.config, model.in_memory(), ids), atol=2e-5)
+    np.testing.assert_allclose(found, forward(model.config, in_memory(model), ids), atol=2e-5)
 
 
 def test_a_second_sentence_begins_after_the_first_separator(tmp_path):

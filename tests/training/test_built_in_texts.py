@@ -14,13 +14,14 @@ from alg_desktop.pretrained.model import Model
 from alg_desktop.training.texts import BUILT_IN, public, skills, stories
 from alg_desktop.transformer.forward import forward
 from alg_desktop.transformer.generation import Sampling, Writer, window_start
+from tests.pretrained.in_memory import in_memory
 
 STARTER = paths.resource("starter-model")
 
 
 def skill_of(folder, name):
     model = Model(folder)
-    logits = partial(forward, model.config, model.in_memory())
+    logits = partial(forward, model.config, in_memory(model))
     return skills.score(BUILT_IN[name].cases, model.encode, logits, model.config.context)
 
 
@@ -56,7 +57,7 @@ def test_the_starter_knows_who_did_what_where_a_bigram_guesses():
 
 def test_past_its_context_the_starter_still_tells_whole_stories():
     model = Model(STARTER)
-    writer = Writer(model.config, model.in_memory())
+    writer = Writer(model.config, in_memory(model))
     written = writer.write(model.encode("One day"), 400, Sampling(temperature=0.7), seed=1)
     lines = "".join(model.tokenizer.piece(each.token) for each in written).split("\n")[:-1]
     people = [set(re.findall(r"\w+", line)) & set(stories.NAMES) for line in lines]

@@ -19,6 +19,7 @@ from alg_desktop.training.run_folder import OUR_FILES
 from alg_desktop.training.text import text_from_string
 from alg_desktop.training.trainer import Diverged
 from alg_desktop.transformer.forward import forward
+from tests.pretrained.in_memory import in_memory
 from tests.training.small import RECIPE, TEXT, WORDS, contents, finish, stopped_at, trained
 
 WEIGHTS = "model.safetensors"
@@ -34,7 +35,7 @@ def test_the_folder_opens_as_the_model_that_was_trained(tmp_path, changes):
     ids = trainer.corpus.tokens.encode(" 猫 café\n")
     assert (model.config, model.encode(" 猫 café\n")) == (trainer.config, ids.tolist())
     np.testing.assert_allclose(
-        forward(model.config, model.in_memory(), ids), trainer.logits(ids), atol=1e-5
+        forward(model.config, in_memory(model), ids), trainer.logits(ids), atol=1e-5
     )
 
 

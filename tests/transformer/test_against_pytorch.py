@@ -8,6 +8,7 @@ import pytest
 
 from alg_desktop import nn
 from alg_desktop.transformer.forward import forward
+from tests.pretrained.in_memory import in_memory
 from tests.pretrained.real import pytorch_python, require_extra
 from tests.transformer.forms import IDS, NEXT, gradients
 
@@ -39,7 +40,7 @@ def test_the_loss_and_every_gradient_agree(tmp_path):
     subprocess.run([pytorch_python(), "-c", _PEER], input=job, text=True, check=True)
     for folder in folders:
         model = Model(folder)
-        config, weights = model.config, model.in_memory()
+        config, weights = model.config, in_memory(model)
         ours = file_tensors(config, gradients(config, weights))
         ours["loss"] = nn.cross_entropy_from_logits(forward(config, weights, IDS), NEXT)
         with np.load(folder / "peer.npz") as theirs:
