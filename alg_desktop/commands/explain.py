@@ -4,11 +4,9 @@ import argparse
 import sys
 
 from alg_desktop.commands import add_json_flag
-from alg_desktop.commands.explain_report import JsonReport, TextReport
+from alg_desktop.commands.explain_report import print_json, print_text
 from alg_desktop.commands.model_argument import add_model_argument, resolve_model
-from alg_desktop.interpret.contributions import contributions
-from alg_desktop.interpret.lens import lens
-from alg_desktop.interpret.sweeps import completed, patch_each, require_pair, switch_off_each
+from alg_desktop.interpret.sweeps import require_pair
 from alg_desktop.interpret.target import Target, exact_token, token_named
 from alg_desktop.interpret.trace import ModelTrace, trace
 from alg_desktop.pretrained.model import Model
@@ -53,14 +51,8 @@ def run(options: argparse.Namespace) -> int:
     for typed, named in ((options.target, token), (options.versus, versus)):
         if typed is not None and named is not None:
             _mention_missing_space(traced, named)
-    report = (JsonReport if options.json else TextReport)(traced, target)
-    report.add_lens(lens(traced))
-    report.add_contributions(contributions(traced, target))
-    if options.switch_off:
-        report.add_switching_off(completed(switch_off_each(traced, target)))
-    if against:
-        report.add_patching(completed(patch_each(traced, trace(model, against), target)))
-    report.finish()
+    report = print_json if options.json else print_text
+    report(traced, target, options.switch_off, trace(model, against) if against else None)
     return 0
 
 

@@ -1,7 +1,6 @@
 """Who wrote a logit. The stream is a sum, so each part's share of a dot product can be read off."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -13,19 +12,10 @@ from alg_desktop.nn import Array
 
 @dataclass(frozen=True)
 class Part:
-    kind: Literal["head", "feed_forward", "embedding", "biases"]
+    name: str
     amount: float
     layer: int | None = None
     head: int | None = None
-
-    @property
-    def name(self) -> str:
-        return {
-            "head": f"layer {self.layer}, head {self.head}",
-            "feed_forward": f"layer {self.layer}, feed-forward",
-            "embedding": "the embedding",
-            "biases": "the biases",
-        }[self.kind]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +28,12 @@ class Contributions:
 
     def ranked(self) -> list[Part]:
         """Every part, the largest for or against first."""
-        parts = [Part("embedding", self.embedding), Part("biases", self.biases)]
+        parts = [Part("the embedding", self.embedding), Part("the biases", self.biases)]
         for layer, amounts in enumerate(self.heads.tolist()):
-            parts += [Part("head", amount, layer, head) for head, amount in enumerate(amounts)]
-            parts.append(Part("feed_forward", float(self.feed_forward[layer]), layer))
+            for head, amount in enumerate(amounts):
+                parts.append(Part(f"layer {layer}, head {head}", amount, layer, head))
+            amount = float(self.feed_forward[layer])
+            parts.append(Part(f"layer {layer}, feed-forward", amount, layer))
         return sorted(parts, key=lambda part: -abs(part.amount))
 
 

@@ -149,10 +149,9 @@ def switch_off_finding(trace: ModelTrace, sweep: Sweep) -> str:
 
 def patch_finding(trace: ModelTrace, sweep: Sweep) -> str:
     """`trace` is the run on the first text."""
-    target = sweep.target
-    first = trace.probabilities[target.token] if target.versus is None else None
-    gap = float(target.logit(trace.logits) if first is None else first) - sweep.unchanged
-    least = _SAME_LOGIT * (1 if first is None else max(float(first), sweep.chance))
+    target, first = sweep.target, sweep.figure_in(trace)
+    gap = first - sweep.unchanged
+    least = _SAME_LOGIT * (max(first, sweep.chance) if target.versus is None else 1)
     if abs(gap) <= least:
         return (
             f"{_capital(swept_name(trace, target))} is nearly the same for both texts, so there "
@@ -170,7 +169,7 @@ def patch_finding(trace: ModelTrace, sweep: Sweep) -> str:
             f"the difference between the texts, as {move(trace, sweep, head)}. "
             f"In the first text it {where_it_looks(trace, head)}."
         )
-    whole = format_number(sweep.unchanged + gap, 2) if first is None else percent(first)
+    whole = percent(first) if target.versus is None else format_number(first, 2)
     return _so_far(sweep, f"{told} The first text gives {whole}.")
 
 

@@ -38,9 +38,15 @@ class Sweep:
         """The lead over a rival, or else the probability, since a lone logit says little."""
         return self.chance if self.target.versus is None else self.logit
 
+    def figure_in(self, trace: ModelTrace) -> float:
+        """That same figure in another run, such as the one that heads are patched in from."""
+        if self.target.versus is None:
+            return float(trace.probabilities[self.target.token])
+        return float(self.target.logit(trace.logits))
+
     @property
     def effects(self) -> Array:
-        """(L, H): how far each head moves that figure."""
+        """(L, H): how far each head moves the figure."""
         return (self.chances if self.target.versus is None else self.logits) - self.unchanged
 
     @property

@@ -30,10 +30,8 @@ class LensPane(QuestionPane):
         self._layers.set_selected((layer, 0))
         self._history.setText(_history(shown))
         guesses = shown.guesses(chances[layer], target.token)
-        values, labels = (
-            np.array([each.chance for each in guesses]),
-            [each.label for each in guesses],
-        )
+        values = np.array([each.chance for each in guesses])
+        labels = [each.label for each in guesses]
         self._guesses.fill(f"Best guesses after layer {layer}", values, labels, 1)
 
     def point_out(self, shown: Prediction, target: Target) -> None:

@@ -108,10 +108,8 @@ class NeededPane(QuestionPane):
             self._points_out = False
             assert self._asked is not None
             shown, _, second = self._asked
-            target, first = sweep.target, shown.trace
-            figures = first.probabilities if target.versus is None else first.logits
             # Patching pulls towards the first text's figure, and switching off towards 0.
-            sign = (float(target.logit(figures)) if second else 0) - sweep.unchanged
+            sign = (sweep.figure_in(shown.trace) if second else 0) - sweep.unchanged
             self.session.choose(*by_size(sign * sweep.effects)[0][0])
 
     def _stop_or_restart(self) -> None:
