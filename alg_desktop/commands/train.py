@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ from alg_desktop.training.run import Run
 from alg_desktop.training.text import text_from_string
 from alg_desktop.training.text_files import text_from_path
 from alg_desktop.training.texts import BUILT_IN, BuiltInText
-from alg_desktop.training.texts.public import PublicText
 
 _INTERRUPTED = 130
 _SETTINGS: dict[str, tuple[type, str]] = {
@@ -87,7 +86,7 @@ def run(options: argparse.Namespace) -> int:
     for notice in (*text.notices, *(own.notes if own else ())):
         print(notice, file=sys.stderr)
 
-    with _stop_requests() as stop, ProgressBar(training.record) as bar:
+    with _stop_requests() as stop, closing(ProgressBar(training.record)) as bar:
         for event in training.train():
             bar.show(event)
             if stop.is_set():
@@ -108,8 +107,7 @@ def _built_in(name: str, out: Path) -> BuiltInText | None:
     """Someone's own file or folder of that name comes first."""
     if name not in BUILT_IN or (Path(name).exists() and Path(name).resolve() != out.resolve()):
         return None
-    source = BUILT_IN[name].source
-    if isinstance(source, PublicText) and source.path() is None:
+    if source := BUILT_IN[name].missing_source():
         print(f"Downloading {source.url}\n{source.credit}", file=sys.stderr)
     return BUILT_IN[name]
 

@@ -4,7 +4,7 @@ import argparse
 import time
 import traceback
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from alg_desktop.errors import InputError
@@ -44,8 +44,10 @@ def _prepare(folder: Path) -> tuple[Run, Camera]:
     plan = read_plan(folder)
     experiment = EXPERIMENTS.get(plan.experiment)
     engine, recipe = experiment.engine if experiment else OURS, plan.recipe
-    own = _own_code(folder / CODE) if plan.own_code else None
-    if own:
+    own = None
+    if plan.own_code:
+        limit_this_process()  # A slip in their code must not take all the computer's memory.
+        own = OwnCode(folder / CODE)
         engine, recipe = own.engine, own.fitted(recipe)
     if (folder / CHECKPOINT).exists():
         training = Run.resume(plan.text(), folder, engine)
@@ -58,13 +60,10 @@ def _prepare(folder: Path) -> tuple[Run, Camera]:
         )
     if experiment:
         training.trainer = experiment.narrowed(training.trainer)
-    theirs = (own.sample, own.notes, own.working) if own else (None, [], [])
-    return training, Camera(training.trainer, BUILT_IN.get(plan.built_in), *theirs)
-
-
-def _own_code(folder: Path) -> OwnCode:
-    limit_this_process()  # A slip in their code must not take all the computer's memory.
-    return OwnCode(folder)
+    camera = Camera(training.trainer, BUILT_IN.get(plan.built_in), own.sample if own else None)
+    if own:
+        camera.heading = replace(camera.heading, notes=own.notes, own_tasks=own.working)
+    return training, camera
 
 
 def _train(training: Run, camera: Camera, channel: Channel) -> None:

@@ -22,10 +22,7 @@ class ProgressBar:
         self._began = time.monotonic()
         self._shown: int | None = None
 
-    def __enter__(self) -> "ProgressBar":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self._in_place and self._shown is not None:
             self._write("\n")
 

@@ -1,11 +1,9 @@
 """What went wrong with a run, named as slips are. A healthy run gets no diagnosis."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from alg_desktop.nn import Array, Ids
 from alg_desktop.training.record import Record
 from alg_desktop.training.trainer import Trainer
 from alg_desktop.transformer.weights import initial_weights
@@ -25,29 +23,23 @@ class Diagnosis:
     lesson: str
 
 
-def mask_leaks(logits: Callable[[Ids], Array], ids: Ids, vocabulary: int) -> bool:
-    """Change the later tokens of `ids`, (T,). Under a sound mask no earlier logit moves."""
-    before = logits(ids[None])[0]
+@np.errstate(all="ignore")
+def trainer_leaks(trainer: Trainer) -> bool:
+    """Change the later tokens of a window. Under a sound mask no earlier logit moves.
+
+    It is tried on fresh weights, since those of a run that blew up can magnify rounding.
+    """
+    config, engine = trainer.config, trainer.engine
+    weights = initial_weights(config, np.random.default_rng(0), _FRESH_DEVIATION)
+    ids = trainer.corpus.held_out[: config.context].astype(np.intp)
+    (before,) = engine.forward(config, weights, ids[None], engine.ops, engine.tap)
     for cut in {1, len(ids) // 2, len(ids) - 1} - {0}:
-        changed = np.concatenate([ids[:cut], (ids[cut:] + 1) % vocabulary])
-        with np.errstate(invalid="ignore"):
-            moved = np.abs(logits(changed[None])[0, :cut] - before[:cut])
+        changed = np.concatenate([ids[:cut], (ids[cut:] + 1) % config.vocabulary])
+        (after,) = engine.forward(config, weights, changed[None], engine.ops, engine.tap)
+        moved = np.abs(after[:cut] - before[:cut])
         if (moved > _LEAK * np.maximum(1, np.abs(before[:cut]))).any():
             return True
     return False
-
-
-def trainer_leaks(trainer: Trainer) -> bool:
-    """Tried on fresh weights, since those of a run that blew up can magnify rounding."""
-    config, engine = trainer.config, trainer.engine
-    weights = initial_weights(config, np.random.default_rng(0), _FRESH_DEVIATION)
-
-    @np.errstate(all="ignore")
-    def logits(ids: Ids) -> Array:
-        return engine.forward(config, weights, ids, engine.ops, engine.tap)
-
-    window = trainer.corpus.held_out[: config.context].astype(np.intp)
-    return mask_leaks(logits, window, config.vocabulary)
 
 
 def is_at_bigram(loss: float, bigram_loss: float) -> bool:

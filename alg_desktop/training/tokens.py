@@ -42,14 +42,10 @@ def id_type(size: int) -> np.dtype[Any]:
 
 class Characters:
     def __init__(self, alphabet: str) -> None:
-        self._alphabet = alphabet
+        self._alphabet, self.size = alphabet, len(alphabet)
         codes = code_points(alphabet)
         self._id_of = np.full(int(codes.max()) + 2, -1, np.int32)
         self._id_of[codes] = np.arange(len(codes))
-
-    @property
-    def size(self) -> int:
-        return len(self._alphabet)
 
     def encode(self, text: str) -> Ids:
         ids = self._id_of.take(code_points(text), mode="clip")
@@ -77,6 +73,7 @@ class BytePairs:
         self._merges = merges
         single = (bytes([byte]) for byte in range(BYTES))
         self._pieces = list(dict.fromkeys([*single, *map(b"".join, merges)]))
+        self.size = len(self._pieces)
         # Training uses the very tokenizer that is saved, so the two cannot differ.
         self._compiled = tokenizers.Tokenizer.from_str(json.dumps(self.description())).compile()
 
@@ -93,10 +90,6 @@ class BytePairs:
                 break
             commonest[word] = count
         return cls(learn(commonest, size - BYTES))
-
-    @property
-    def size(self) -> int:
-        return len(self._pieces)
 
     def encode(self, text: str) -> Ids:
         return np.array(self._compiled.encode(text).ids, np.int32)

@@ -1,6 +1,6 @@
 """Takes a frame of a model in training: a sample, the skill's score and every head's map."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -23,14 +23,7 @@ Sampler = Callable[[Array, float, Array], Ids]
 
 
 class Camera:
-    def __init__(
-        self,
-        trainer: Trainer,
-        text: BuiltInText | None,
-        sampler: Sampler | None = None,
-        notes: Sequence[str] = (),
-        own_tasks: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, trainer: Trainer, text: BuiltInText | None, sampler: Sampler | None) -> None:
         self._trainer, self._sampler = trainer, sampler
         self._cases = text.cases if text else ()
         self._leaks = trainer_leaks(trainer)
@@ -48,8 +41,7 @@ class Camera:
             tokens=[tokens.decode([each]) for each in ids],
             ids=ids,
             skill=text.source.title if text and isinstance(text.source, Skill) else "",
-            notes=list(notes),
-            own_tasks=list(own_tasks),
+            notes=[],
         )
 
     @np.errstate(all="ignore")  # A run that diverges is worth watching too.

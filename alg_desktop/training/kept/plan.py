@@ -43,7 +43,7 @@ class Plan:
 
     def text(self) -> Text:
         if self.built_in:
-            if not BUILT_IN[self.built_in].is_here:  # Only the window downloads, when it is asked.
+            if BUILT_IN[self.built_in].missing_source():  # Only the window downloads, when asked.
                 raise InputError(
                     f"{self.text_title} is no longer on this computer. "
                     "Choose it under New run to download it again."

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from alg_desktop import paths
+from alg_desktop import files, paths
 from alg_desktop.errors import InputError
 from alg_desktop.training.diagnosis import Diagnosis, diagnose
 from alg_desktop.training.kept.frames import Frame, Heading, read_replay
@@ -52,10 +52,7 @@ def new_run(plan: Plan) -> KeptRun:
     number = max(map(_number, runs_folder().glob("*")), default=0) + 1
     words = "-".join(re.findall(r"\w+", plan.title.lower()))[:40]
     folder = runs_folder() / f"{number}-{words}"
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be made: {error.strerror}.") from None
+    files.make_folder(folder)
     plan.write(folder)
     return KeptRun(folder, plan)
 

@@ -41,9 +41,9 @@ class BuiltInText:
     sentence: str  # what the heads' maps are drawn on
     recipe: Mapping[str, Any] = field(default_factory=dict)  # where it differs from the default
 
-    @property
-    def is_here(self) -> bool:
-        return isinstance(self.source, Skill) or self.source.path() is not None
+    def missing_source(self) -> public.PublicText | None:
+        """The public text to download first, if it is not on this computer."""
+        return None if isinstance(self.source, Skill) or self.source.path() else self.source
 
     @cached_property
     def text(self) -> str:

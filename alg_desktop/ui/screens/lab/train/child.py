@@ -6,7 +6,6 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from functools import partial
 from typing import IO, Any
 
 from PySide6.QtCore import QObject, Signal
@@ -30,9 +29,8 @@ class Child(QObject):
     def __init__(self, owner: QObject, run: KeptRun) -> None:
         super().__init__(owner)
         self.run, self.step = run, run.record.step if run.record else 0
-        self.is_ready = self.is_paused = False
+        self.is_ready = self.is_paused = self.is_stopping = False
         self._problem = ""
-        self._stopping = threading.Event()
         self._reports: deque[dict[str, Any]] = deque()
         self._orders: deque[bytes] = deque()
         try:
@@ -46,12 +44,7 @@ class Child(QObject):
             )
         except OSError as error:
             raise InputError(f"Training could not start: {error.strerror}.") from None
-        work = partial(_attend, self.process, self._orders, self._reports, self._stopping)
-        in_background(self, work, self._end).progressed.connect(self._take_reports)
-
-    @property
-    def is_stopping(self) -> bool:
-        return self._stopping.is_set()
+        in_background(self, self._attend, self._end).progressed.connect(self._take_reports)
 
     def set_paused(self, paused: bool) -> None:
         self.is_paused = paused
@@ -59,7 +52,7 @@ class Child(QObject):
         self.changed.emit()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self.is_stopping = True
         self.changed.emit()
 
     def _take_reports(self) -> None:
@@ -93,32 +86,26 @@ class Child(QObject):
             )
         self.ended.emit(self._problem.strip())
 
-
-def _attend(
-    process: subprocess.Popen[bytes],
-    orders: deque[bytes],
-    reports: deque[dict[str, Any]],
-    stopping: threading.Event,
-    task: Job,
-) -> int:
-    """On a worker thread, until the child has ended. Returns its exit status."""
-    assert process.stdin is not None
-    reader = threading.Thread(target=_read, args=(process.stdout, reports), daemon=True)
-    reader.start()
-    with suppress(OSError), process.stdin:  # A child that has ended takes no orders.
-        while process.poll() is None and not (stopping.is_set() or task.cancelled()):
-            while orders:
-                process.stdin.write(orders.popleft())
-                process.stdin.flush()
-            if reports:
-                task.report(0, 0)
-            time.sleep(0.03)
-    try:
-        process.wait(_PATIENCE_SECONDS)
-    except subprocess.TimeoutExpired:
-        process.kill()
-    reader.join(1)
-    return process.wait()
+    def _attend(self, task: Job) -> int:
+        """On a worker thread, until the child has ended. Returns its exit status."""
+        process = self.process
+        assert process.stdin is not None
+        reader = threading.Thread(target=_read, args=(process.stdout, self._reports), daemon=True)
+        reader.start()
+        with suppress(OSError), process.stdin:  # A child that has ended takes no orders.
+            while process.poll() is None and not (self.is_stopping or task.cancelled()):
+                while self._orders:
+                    process.stdin.write(self._orders.popleft())
+                    process.stdin.flush()
+                if self._reports:
+                    task.report(0, 0)
+                time.sleep(0.03)
+        try:
+            process.wait(_PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+        reader.join(1)
+        return process.wait()
 
 
 def _read(stream: IO[bytes], reports: deque[dict[str, Any]]) -> None:

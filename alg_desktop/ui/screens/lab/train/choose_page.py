@@ -23,6 +23,7 @@ _OWN_TITLE = "Your own text"
 
 
 class ChoosePage(Page):
+    title = "Train your own GPT"
     chosen = Signal(object)  # a Plan
     refused = Signal(str)
     code_wanted = Signal()
@@ -65,9 +66,6 @@ class ChoosePage(Page):
         )
         self._follow_text()
 
-    def title(self) -> str:
-        return "Train your own GPT"
-
     def action(self) -> Action:
         if self._download.busy:
             return Action("Cancel", self._cancel)
@@ -90,17 +88,14 @@ class ChoosePage(Page):
     def _ask_for_file(self) -> None:
         choose_file(self, "A text to train on", "All files (*)", self.take)
 
-    def _public(self) -> PublicText | None:
-        text = BUILT_IN.get(self._texts.current())
-        return text.source if text and isinstance(text.source, PublicText) else None
-
     def _missing(self) -> PublicText | None:
-        public = self._public()
-        return public if public and public.path() is None else None
+        text = BUILT_IN.get(self._texts.current())
+        return text.missing_source() if text else None
 
     def _follow_text(self) -> None:
-        text, public = BUILT_IN.get(self._texts.current()), self._public()
-        self._suit_settings()
+        text = BUILT_IN.get(self._texts.current())
+        own = {"family": "gpt2"} if self.with_code.isChecked() else {}  # The tasks build a GPT-2.
+        self._settings.suit({**(text.recipe if text else {}), **own})
         self._preview.show_text(text or self._path)
         note = "It runs on this computer, and you can pause it at any time."
         if self.with_code.isChecked():
@@ -111,7 +106,7 @@ class ChoosePage(Page):
                 note += (
                     " It builds a GPT-2, which learns this skill later and less well than a Llama."
                 )
-        if public:
+        if text and isinstance(public := text.source, PublicText):
             size = f" The download is {public.size / 1e6:.1f} MB." if self._missing() else ""
             note = public.credit + size
         self._note.setText(note)
@@ -121,11 +116,6 @@ class ChoosePage(Page):
         self._settings.set_size("standard")
         self._settings.keep_to_the_tasks(with_code)
         self._follow_text()
-
-    def _suit_settings(self) -> None:
-        text = BUILT_IN.get(self._texts.current())
-        own = {"family": "gpt2"} if self.with_code.isChecked() else {}  # The tasks build a GPT-2.
-        self._settings.suit({**(text.recipe if text else {}), **own})
 
     def _start(self) -> None:
         key, own_code = self._texts.current(), self.with_code.isChecked()

@@ -15,6 +15,7 @@ from alg_desktop.ui.widgets.layouts import STRETCH, FlowLayout, column, holding,
 
 
 class ExperimentPage(Page):
+    title = "Change one thing"
     chosen = Signal(object)  # a Plan
     left = Signal()
 
@@ -47,9 +48,6 @@ class ExperimentPage(Page):
                 spacing=10,
             )
         )
-
-    def title(self) -> str:
-        return "Change one thing"
 
     def action(self) -> Action:
         if self._group.checkedButton() is None:

@@ -16,6 +16,7 @@ _COLUMNS = ("Run", "State", "Held-out loss", "Bigram", "Parameters")
 
 
 class ListPage(Page):
+    title = "Your runs"
     opened = Signal(object, object)  # a run's folder, and that of another to compare or None
     removed = Signal()
 
@@ -34,9 +35,6 @@ class ListPage(Page):
         self.foot = holding(row(self._remove, STRETCH))
         hint = label("Select two to compare them: hold Ctrl or Shift.", tone="muted")
         self.setLayout(column(hint, (self._list, 1)))
-
-    def title(self) -> str:
-        return "Your runs"
 
     def action(self) -> Action:
         count = len(self._selected())

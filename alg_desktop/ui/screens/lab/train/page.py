@@ -24,10 +24,8 @@ class Action(NamedTuple):
 class Page(QWidget):
     changed = Signal()  # Its title or its action may be different now.
 
+    title: str
     foot: QWidget  # stands beside the filled button, and never scrolls away
-
-    def title(self) -> str:
-        raise NotImplementedError
 
     def action(self) -> Action:
         raise NotImplementedError
@@ -78,7 +76,7 @@ class PageFrame(Responsive):
         self._button.setFixedWidth(theme.px(_BUTTON_WIDTH))
 
     def _follow_page(self) -> None:
-        self._title.setText(self.page.title())
+        self._title.setText(self.page.title)
         action = self.page.action()
         if action.text != self._button.text():
             self._button.setText(action.text)

@@ -62,9 +62,6 @@ class RunPage(Page):
         pictures = row((column((self._curve, 1), self._heads), 3), (self._close_up, 2), spacing=24)
         self.setLayout(column(self._verdicts, self._code, (pictures, 1), spacing=10))
 
-    def title(self) -> str:
-        return self.run.title
-
     def action(self) -> Action:
         run, child = self.run, self._child
         if child is not None:
@@ -80,7 +77,7 @@ class RunPage(Page):
 
     def show_run(self, run: KeptRun, other: KeptRun | None, child: Child | None) -> None:
         """`child` is the process that is training it, if any."""
-        self.run, self.other, self._child = run, other, child
+        self.run, self.other, self._child, self.title = run, other, child, run.title
         self._replay.set_steps([frame.step for frame in run.frames])
         self._say(verdicts(run, other))
         notes = run.heading.notes if run.heading else []
