@@ -22,17 +22,15 @@ def find_or_download(name: str) -> Path:
         f"to {library.folder}. Ctrl+C cancels.",
         file=sys.stderr,
     )
-    return hub.download(offer, library, _Percentage()).folder
+    shown = -1
 
-
-class _Percentage:
-    def __init__(self) -> None:
-        self._shown = -1
-
-    def __call__(self, done: int, total: int) -> None:
-        if (percent := 100 * done // total) != self._shown and sys.stderr.isatty():
-            self._shown = percent
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if (percent := 100 * done // total) != shown and sys.stderr.isatty():
+            shown = percent
             print(f"\r{percent:3}%", end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+    return hub.download(offer, library, show).folder
 
 
 def list_models(as_json: bool) -> None:

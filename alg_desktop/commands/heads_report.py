@@ -3,7 +3,6 @@
 import json
 
 from alg_desktop.pretrained.model import ForwardPass, Model
-from alg_desktop.pretrained.tokenizer import visible
 from alg_desktop.transformer.generation import likeliest
 
 _WIDEST_TABLE = 16  # tokens; beyond this a row would wrap, so each query lists its top keys
@@ -41,4 +40,4 @@ def print_text(model: Model, result: ForwardPass, layer: int, head: int) -> None
     if top := _next_tokens(result):
         print("\nNext token")
         for token, probability in top:
-            print(f"{probability:.3f}  {visible(model.tokenizer.piece(token))}")
+            print(f"{probability:.3f}  {model.label(token)}")

@@ -1,6 +1,7 @@
 """Matrices on the command line: the text itself, or the path of a file that holds it."""
 
 import argparse
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,10 +22,8 @@ def allow_negative_matrices(parser: argparse.ArgumentParser) -> None:
 def matrix_text(option: str, value: str) -> tuple[str, str]:
     """What to call the argument in a message, and the matrix's text."""
     path = Path(value)
-    try:
-        is_file = bool(value.strip()) and path.exists()
-    except (OSError, ValueError):  # Too long to be a file's name.
-        is_file = False
+    # Unlike Path's own method, this does not raise for a matrix too long to be a file's name.
+    is_file = bool(value.strip()) and os.path.exists(path)  # noqa: PTH110
     if is_file or re.fullmatch(r"[^\n\[]*\.[A-Za-z]{2,4}", value):
         return f"{option} {path.name}", files.read_text(path)
     return option, value

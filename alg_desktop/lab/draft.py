@@ -3,16 +3,13 @@
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from alg_desktop import nn
 from alg_desktop.nn.ops import Array
+from alg_desktop.pretrained.model import Model
 from alg_desktop.pretrained.recorder import Head
-
-if TYPE_CHECKING:
-    from alg_desktop.pretrained.model import Model
 
 _LONGEST_CHARACTER = 4  # bytes, and so tokens
 
@@ -32,7 +29,7 @@ class Draft:
 class Reader:
     """One key-value cache, which overtaken work may still be using when new work starts."""
 
-    def __init__(self, model: "Model", off: Collection[Head]) -> None:
+    def __init__(self, model: Model, off: Collection[Head]) -> None:
         self._writer, self._turn = model.writer(off), threading.Lock()
 
     def draft(self, ids: tuple[int, ...], typed: int, cancelled: Callable[[], bool]) -> Draft:
@@ -44,7 +41,7 @@ class Reader:
             return self._writer.logits(ids, cancelled)
 
 
-def as_read(model: "Model", ids: tuple[int, ...]) -> list[str]:
+def as_read(model: Model, ids: tuple[int, ...]) -> list[str]:
     """Each token's text. A character that is cut into bytes shows whole, on its last token."""
     texts, start = [model.tokenizer.piece(each) for each in ids], 0
     for end, text in enumerate(list(texts), 1):

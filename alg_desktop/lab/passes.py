@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 THUMBNAIL_DOTS = 24
 
 
-@dataclass(frozen=True)
-class Guess:
-    label: str
-    chance: float
-    chance_before: float  # with every head on
-
-
 @dataclass(frozen=True, eq=False)
 class Pass:
     model: "Model"
@@ -32,7 +25,7 @@ class Pass:
     thumbnails: Levels  # (L, H, n, n)
     hides_first: bool  # whether the pictures leave out the first token
     chances_before: Array | None  # (V,), with every head on
-    guesses: tuple[Guess, ...]
+    guesses: list[int]  # the next tokens to show
 
 
 def compute(
@@ -44,11 +37,9 @@ def compute(
     previous: Pass | None,
     cancelled: Callable[[], bool],
 ) -> Pass:
-    from alg_desktop.pretrained.tokenizer import visible
-
     run = model.run(ids, off, cancelled)
     before = chances = run.next_probabilities
-    guesses: tuple[Guess, ...] = ()
+    guesses: list[int] = []
     if off and chances is not None:
         if previous is not None and previous.run.ids == run.ids:
             before = previous.chances_before
@@ -56,11 +47,7 @@ def compute(
             before = model.run(ids, (), cancelled).next_probabilities
     if chances is not None and before is not None:
         # The old favourites keep their rows, so that what moves is the bars.
-        shown = list(dict.fromkeys(likeliest(before) + likeliest(chances, 2)))
-        guesses = tuple(
-            Guess(visible(model.tokenizer.piece(each)), float(chances[each]), float(before[each]))
-            for each in shown
-        )
+        guesses = list(dict.fromkeys(likeliest(before) + likeliest(chances, 2)))
     hides_first = hide_first and len(ids) > 1
     maps = (layer.weights() for layer in run.layers)
     thumbnails = [

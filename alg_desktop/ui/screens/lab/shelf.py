@@ -19,7 +19,7 @@ from alg_desktop.pretrained.naming import STARTER, starter_folder, title_of
 from alg_desktop.ui.background import Job, Worker
 from alg_desktop.ui.screens.lab.sketches import habit_sketches
 from alg_desktop.ui.widgets import dialogs
-from alg_desktop.ui.widgets.basics import Button, Notice, button, card, label
+from alg_desktop.ui.widgets.basics import Button, Notice, button, card, label, named
 from alg_desktop.ui.widgets.layouts import (
     STRETCH,
     CentredColumn,
@@ -58,8 +58,7 @@ class Shelf(QWidget):
         self._work = Worker(self)
         self.notice = Notice()
         self.back = button("Back to the model", self.left.emit, "link", "left")
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Download progress")
+        self._bar = named(QProgressBar(textVisible=False), "Download progress")
         self._status = label()
         self._cancel = button("Cancel", self._stop)
         self._progress = card(row((self._status, 1), self._cancel), self._bar, kind="accent")
@@ -148,12 +147,12 @@ class Shelf(QWidget):
             self.notice.show_message("Type a model's name first, such as gpt2.", "warn")
             return
         self._begin(f"Asking about {name}…")
-        self._work.start(lambda _: self._find(name), self._offer, self._fail)
+        self._work.start(
+            lambda _: self._library.find(name) or _describe(name), self._take, self._fail
+        )
 
-    def _find(self, name: str) -> "Installed | Offer":
-        return self._library.find(name) or _describe(name)
-
-    def _offer(self, found: "Installed | Offer") -> None:
+    def _take(self, found: "Installed | Offer") -> None:
+        """Open a model that is here, or ask whether to download one."""
         self._end()
         if isinstance(found, Installed):
             self.opened.emit(found.folder)
@@ -163,24 +162,18 @@ class Shelf(QWidget):
         dialogs.ask(self, title, terms, "Download", lambda: self._download(found.name, found))
 
     def _download(self, name: str, offer: "Offer | None" = None) -> None:
-        library = self._library
-
         def work(task: Job) -> Installed:
             from alg_desktop.pretrained.hub import download
 
-            return download(offer or _describe(name), library, task.report, task.cancelled)
+            return download(offer or _describe(name), self._library, task.report, task.cancelled)
 
         def advance(done: int, total: int) -> None:
             self._bar.setRange(0, 1000)
             self._bar.setValue(1000 * done // total)
             self._status.setText(f"Downloading {name}: {format_size(done)} of {format_size(total)}")
 
-        def arrive(model: Installed) -> None:
-            self._end()
-            self.opened.emit(model.folder)
-
         self._begin(f"Downloading {name}…")
-        self._work.start(work, arrive, self._fail).progressed.connect(advance)
+        self._work.start(work, self._take, self._fail).progressed.connect(advance)
 
     def _begin(self, status: str) -> None:
         self.notice.show_message("")

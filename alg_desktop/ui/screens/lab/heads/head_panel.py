@@ -15,7 +15,7 @@ from alg_desktop.ui.plots.token_lines import TokenLines
 from alg_desktop.ui.screens.lab.heads.token_list import TokenList
 from alg_desktop.ui.screens.lab.heads.weight_arithmetic import WeightArithmetic
 from alg_desktop.ui.screens.lab.session import Session
-from alg_desktop.ui.widgets.basics import Segmented, button, label
+from alg_desktop.ui.widgets.basics import Segmented, button, label, named
 from alg_desktop.ui.widgets.layouts import FlowLayout, column, holding, row
 
 _MOST_BARS = 16
@@ -47,11 +47,9 @@ class HeadPanel(QFrame):
         self.heatmap.setAccessibleName("Weights")
         self.heatmap.selected.connect(self.select)
         self.heatmap.table_elsewhere = self._toggle_table
-        self.lines = TokenLines(height=250)
-        self.lines.setAccessibleName("Token lines")
+        self.lines = named(TokenLines(height=250), "Token lines")
         self.lines.selected.connect(lambda line: self.select(self._first_lined + line))
-        self.bars = Bars(tallest_row=28, height=250)
-        self.bars.setAccessibleName("The query's weights")
+        self.bars = named(Bars(tallest_row=28, height=250), "The query's weights")
         self.bars.selected.connect(lambda bar, _: self.select(self.query, int(self._barred[bar])))
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.heatmap)
@@ -113,7 +111,7 @@ class HeadPanel(QFrame):
             if (target := wanted[pattern.name]).any():
                 words += f", and {share(run.weights(layer, head), target):.0%} in yours"
             sentences.append(f"{words}.")
-        if (group := run.config.heads // run.config.kv_heads) > 1:
+        if (group := run.config.group) > 1:
             first = head // group * group
             sentences.append(f"Heads {first} to {first + group - 1} share their keys and values.")
         self._habits.setText("\n".join(sentences) or "Select a weight to see its arithmetic.")

@@ -1,6 +1,5 @@
 """The likeliest next tokens, and how far each has moved since heads were switched off."""
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from alg_desktop.lab.passes import Pass
@@ -21,13 +20,13 @@ class NextTokens(QWidget):
         self.setLayout(column(title, self.bars, self._note, spacing=4))
 
     def show_pass(self, shown: Pass) -> None:
-        off = sorted(shown.run.off)
-        self.bars.setVisible(bool(guesses := shown.guesses))
-        if guesses:
-            now, before = np.array([(each.chance, each.chance_before) for each in guesses]).T
-            labels, reach = [each.label for each in guesses], (0, max(*now, *before))
-            self.bars.set_preferred_height(_ROW_HEIGHT * len(guesses) + 5)
-            self.bars.set_values(now, labels, before if off else None, reach)
+        off, labels = sorted(shown.run.off), [shown.model.label(each) for each in shown.guesses]
+        self.bars.setVisible(bool(labels))
+        now, before = shown.run.next_probabilities, shown.chances_before
+        if now is not None and before is not None:
+            now, before = now[shown.guesses].astype(float), before[shown.guesses].astype(float)
+            self.bars.set_preferred_height(_ROW_HEIGHT * len(labels) + 5)
+            self.bars.set_values(now, labels, before if off else None, (0, max(*now, *before)))
             self.bars.describe()
         heads = ", ".join(f"({layer}, {head})" for layer, head in off[:_MOST_NAMED])
         heads += f" and {len(off) - _MOST_NAMED} more" * (len(off) > _MOST_NAMED)
@@ -39,6 +38,6 @@ class NextTokens(QWidget):
             note = "Switch a head off to see these probabilities move."
         escapes = {"\\n": "a line break", "\\x": "a byte, part of a character"}
         for escape, meaning in escapes.items():
-            if any(escape in guess.label for guess in shown.guesses):
+            if any(escape in each for each in labels):
                 note += f" {escape} is {meaning}."
         self._note.setText(f"Off: {heads}. {note}" if off else note)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from alg_desktop.interpret.patterns import PATTERNS, THRESHOLD, Pattern, Shares
+from alg_desktop.interpret.ranking import by_size
 from alg_desktop.lab.passes import Pass
 from alg_desktop.ui.screens.lab.heads.head_grid import HeadGrid
 from alg_desktop.ui.screens.lab.heads.next_tokens import NextTokens
@@ -77,9 +77,8 @@ class Overview(QWidget):
         """The heads with this badge, the strongest first."""
         if self.grid.shares is None:
             return []
-        shares = self.grid.shares[pattern.name]
-        heads = [(layer, head) for layer, head in np.argwhere(shares >= THRESHOLD).tolist()]
-        return sorted(heads, key=lambda head: -shares[head])
+        ranked = by_size(self.grid.shares[pattern.name])
+        return [head for head, share in ranked if share >= THRESHOLD]
 
     def _find(self, pattern: Pattern) -> None:
         heads, here = self._holders(pattern), self._session.head
