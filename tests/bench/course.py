@@ -40,7 +40,7 @@ def in_the_window(window, folder, course):
             if screen.overview.isVisible():
                 screen.select(screen.selected)  # The cards are laid out when first asked for.
             canvas = screen.canvas
-            if canvas.isVisible() and canvas.drawing is not None:
+            if canvas.isVisible() and canvas.drawing.cards:
                 canvas.viewport().repaint()
                 moments["painted"] = time.perf_counter()
         beats.append(time.perf_counter())

@@ -14,6 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
+from alg_desktop.course.graph.layout import MapLayout
+from alg_desktop.course.model import Course
 from alg_desktop.tutor.standing import Standing
 from alg_desktop.ui import theme
 from alg_desktop.ui.screens.map.drawing import HEADING_HEIGHT, MapDrawing
@@ -24,10 +26,12 @@ from alg_desktop.ui.widgets.layouts import STRETCH, column, row
 from alg_desktop.ui.widgets.painting import paint_box
 
 ZOOM_STEP = 1.25
+_BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _MAX_ZOOM = 2.5
 _READABLE_ZOOM = 0.82
 _CRAMPED_WIDTH, _CRAMPED_ZOOM = 560, 0.63  # Cards then show only their titles, in larger type.
 _CHAPTERS_ZOOM = 0.55  # Further out than this, a course with chapters shows those instead.
+_NOT_LAID_OUT = MapLayout(centres={}, arrows=[], implied=frozenset(), regions=[], references=[])
 
 
 class MapCanvas(QAbstractScrollArea):
@@ -35,13 +39,13 @@ class MapCanvas(QAbstractScrollArea):
     opened = Signal(str)
     zoomed_out = Signal()  # past the cards, to the chapters
 
-    def __init__(self, standing: Standing, has_chapters: bool) -> None:
+    def __init__(self, course: Course, standing: Standing, has_chapters: bool) -> None:
         super().__init__()
         self.setAccessibleName("Concept map")
         self.setAccessibleDescription("A picture. The outline lists the same concepts as text.")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.viewport().setMouseTracking(True)
-        self.drawing: MapDrawing | None = None
+        self.drawing = MapDrawing(course, _NOT_LAID_OUT)
         self.standing = standing
         self._has_chapters = has_chapters
         self.selected = ""
@@ -75,7 +79,7 @@ class MapCanvas(QAbstractScrollArea):
 
     def select(self, concept_id: str) -> None:
         self.selected = concept_id
-        if self.drawing and concept_id in self.drawing.cards:
+        if concept_id in self.drawing.cards:
             card = self.card_area(concept_id).toRect().adjusted(-8, -14, 8, 14)
             heading = self._heading_height()
             if not self.viewport().rect().adjusted(0, heading, 0, 0).contains(card):
@@ -84,17 +88,14 @@ class MapCanvas(QAbstractScrollArea):
 
     def card_area(self, concept_id: str) -> QRectF:
         """Where a card is in the viewport."""
-        assert self.drawing is not None
         return self._transform().mapRect(self.drawing.cards[concept_id])
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
-        if self.drawing is None:
-            return
         if self._has_chapters and factor < 1 and self.zoom * factor < _CHAPTERS_ZOOM:
             self.zoomed_out.emit()
             return
         about = QRectF(self.viewport().rect()).center() if about is None else about
-        fixed_point = self._transform().inverted()[0].map(about)
+        fixed_point = self._to_layout().map(about)
         self.zoom = max(min(self._fitting_zoom(), 0.5), min(self.zoom * factor, _MAX_ZOOM))
         self._placed_by_learner = True
         self._resize_scroll_bars()
@@ -103,19 +104,16 @@ class MapCanvas(QAbstractScrollArea):
     def fit(self) -> None:
         if self._has_chapters:
             self.zoomed_out.emit()
-        elif self.drawing is not None:
+        else:
             self.zoom_by(min(self._fitting_zoom(), 1.2) / self.zoom)
 
     def _fitting_zoom(self) -> float:
-        assert self.drawing is not None
         size, bounds = self.maximumViewportSize(), self.drawing.bounds
         fitting = min((size.width() - 2) / bounds.width(), (size.height() - 2) / bounds.height())
         return max(fitting / theme.text_scale(), 1e-4)
 
     def _reset_view(self) -> None:
         """A readable zoom on the selection, with all of its chapter in view where that allows."""
-        if self.drawing is None:
-            return
         contents, size = self.drawing.contents_with(self.selected), self.size() / theme.text_scale()
         across, down = (size.width() - 14) / contents.width(), size.height() / contents.height()
         least = _CRAMPED_ZOOM if self.drawing.regions else _READABLE_ZOOM
@@ -127,8 +125,8 @@ class MapCanvas(QAbstractScrollArea):
 
     def _bring_into_view(self) -> None:
         """Show the selected card: under its chapter's heading if both fit, or else centred."""
-        assert self.drawing is not None
-        self._centre_on(self.drawing.cards.get(self.selected, self.drawing.bounds).center())
+        centre = self.drawing.cards.get(self.selected, self.drawing.bounds).center()
+        self._pan(self._transform().map(centre) - QRectF(self.viewport().rect()).center())
         if (region := self.drawing.region_of(self.selected)) is not None:
             contents = self._transform().mapRect(self.drawing.contents_with(self.selected))
             if contents.width() <= self.viewport().width():
@@ -138,11 +136,9 @@ class MapCanvas(QAbstractScrollArea):
                 self._pan(QPointF(0, top))
 
     def _heading_height(self) -> int:
-        has_headings = self.drawing is not None and bool(self.drawing.regions)
-        return theme.px(HEADING_HEIGHT * self.zoom) if has_headings else 0
+        return theme.px(HEADING_HEIGHT * self.zoom) if self.drawing.regions else 0
 
     def _transform(self) -> QTransform:
-        assert self.drawing is not None
         scale, bounds, view = self.zoom * theme.text_scale(), self.drawing.bounds, self.viewport()
         left = max(0, (view.width() - bounds.width() * scale) / 2)
         top = max(0, (view.height() - bounds.height() * scale) / 2)
@@ -150,9 +146,10 @@ class MapCanvas(QAbstractScrollArea):
         top -= self.verticalScrollBar().value() + bounds.y() * scale
         return QTransform(scale, 0, 0, scale, round(left), round(top))
 
+    def _to_layout(self) -> QTransform:
+        return self._transform().inverted()[0]
+
     def _resize_scroll_bars(self) -> None:
-        if self.drawing is None:
-            return
         size = self.drawing.bounds.size() * self.zoom * theme.text_scale()
         for bar, whole, shown in (
             (self.horizontalScrollBar(), size.width(), self.viewport().width()),
@@ -167,19 +164,14 @@ class MapCanvas(QAbstractScrollArea):
         for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
             bar.setValue(bar.value() + round(step))
 
-    def _centre_on(self, point: QPointF) -> None:
-        self._pan(self._transform().map(point) - QRectF(self.viewport().rect()).center())
-
     def _card_at(self, position: QPointF) -> str | None:
-        if self.drawing is None:
-            return None
-        point = self._transform().inverted()[0].map(position)
+        point = self._to_layout().map(position)
         under_heading = position.y() < self._heading_height()
         return None if under_heading else self.drawing.concept_at(point, self.selected)
 
     def _neighbour(self, dy: int, dx: int) -> str | None:
-        if self.drawing is None or self.selected not in self.drawing.cards:
-            return next(iter(self.drawing.cards)) if self.drawing else None
+        if self.selected not in self.drawing.cards:
+            return next(iter(self.drawing.cards), None)
         origin = self.drawing.cards[self.selected].center()
         candidates = []
         for each, box in self.drawing.cards.items():
@@ -193,10 +185,9 @@ class MapCanvas(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), tone_colour("paper"))
-            if self.drawing is not None:
-                painter.setTransform(self._transform())
-                area = self._transform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
-                self.drawing.paint(painter, area, self.standing, self.selected)
+            painter.setTransform(self._transform())
+            area = self._to_layout().mapRect(QRectF(self.viewport().rect()))
+            self.drawing.paint(painter, area, self.standing, self.selected)
             if self.hasFocus() and self._keyboard_focus:
                 painter.resetTransform()
                 ring = self.viewport().rect().adjusted(1, 1, -1, -1)
@@ -214,11 +205,7 @@ class MapCanvas(QAbstractScrollArea):
             self._reset_view()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        reasons = Qt.FocusReason
-        self._keyboard_focus = event.reason() in (
-            reasons.TabFocusReason,
-            reasons.BacktabFocusReason,
-        )
+        self._keyboard_focus = event.reason() in _BY_TAB
         self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

@@ -53,13 +53,9 @@ class MapDrawing:
         self._routes = [(edge, path, _bounding_box(path)) for edge, path in layout.arrows]
         self._arrows: dict[int, Arrow] = {}
         self.landmarks: dict[str, QRectF] = {}  # the names that were last painted beside dots
-        self.bounds = QRectF()
-        parts = [box for _, box in self.regions] or [
-            *self.cards.values(),
-            *(box for _, _, box in self._routes),
-        ]
-        for box in parts:
-            self.bounds = self.bounds.united(box)
+        diagram = [*self.cards.values(), *(box for _, _, box in self._routes)]
+        parts = [box for _, box in self.regions] or diagram
+        self.bounds = reduce(QRectF.united, parts, QRectF())
         across, down = (16, 16) if self.regions else (24, 30)
         self.bounds.adjust(-across, -down, across, down)
 

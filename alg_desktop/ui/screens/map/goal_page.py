@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QWidget
 
 from alg_desktop.course.graph.chapters import Chapter, chapters
 from alg_desktop.course.model import Course, Destination
+from alg_desktop.figures.phrases import counted
 from alg_desktop.interpret.links import LabLink
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.activities import GROUPS, next_way
@@ -21,7 +22,6 @@ from alg_desktop.ui.widgets.layouts import (
     STRETCH,
     CentredColumn,
     FlowLayout,
-    Item,
     Responsive,
     add,
     column,
@@ -34,6 +34,7 @@ from alg_desktop.ui.widgets.prose import prose
 from alg_desktop.ui.widgets.radio_card import RadioCard
 
 _FACING_WIDTH = 860  # at 100% text; anything narrower reads as one column
+_USUAL_CHALLENGE = "Put it to use while it is fresh, without opening the lesson."
 
 
 class _OfferCard(RadioCard):
@@ -44,12 +45,10 @@ class _OfferCard(RadioCard):
         distance = offer.distance + (" · your goal now" if is_current and not offer.reached else "")
         self.radio.setAccessibleName(destination.title)
         self.radio.setAccessibleDescription(f"{distance}. {destination.outcome}")
-        title = label(destination.title, "heading")
-        bar = QProgressBar(maximum=offer.total, textVisible=False)
-        bar.setValue(offer.total - offer.left)
+        bar = QProgressBar(maximum=offer.total, value=offer.total - offer.left, textVisible=False)
         bar.setAccessibleName(f"Progress to {destination.title}")
         words = column(
-            title,
+            label(destination.title, "heading"),
             _outcome(course, destination, "quote"),
             2,
             row(label(distance, "small", "muted", wrap=False), (bar, 1)),
@@ -98,13 +97,13 @@ class GoalPage(Responsive):
         course, tutor = self._context.course, self._context.tutor
         destination = destination_at(course, tutor.goal)
         states = Counter(tutor.state(each) for each in tutor.full_route())
-        counted = (ConceptState.MASTERED, ConceptState.KNOWN, ConceptState.READ)
-        tally = ", ".join(f"{states[each]} {each.value}" for each in counted if states[each])
-        total = states.total()
+        done = (ConceptState.MASTERED, ConceptState.KNOWN, ConceptState.READ)
+        tally = ", ".join(f"{states[each]} {each.value}" for each in done if states[each])
+        total = counted(states.total(), "concept")
         page = column(
             row(Glyph("star", "good", 18), (label("Goal reached", "strong", "good"), 1)),
             label(destination.title, "title"),
-            label(f"{total} concept{'s' * (total != 1)} on the way here: {tally}.", tone="muted"),
+            label(f"{total} on the way here: {tally}.", tone="muted"),
             FlowLayout(*map(_passed, chapters(course, tutor.full_route())), spacing=2),
             14,
             label("What you can now do", "heading"),
@@ -118,7 +117,6 @@ class GoalPage(Responsive):
 
     def _challenge(self, destination: Destination) -> QWidget:
         context, goal = self._context, destination.goal
-        words: list[Item] = [label(destination.challenge, "quote")] if destination.challenge else []
         moves = []
         place = destination.challenge_in
         if place == "workbench":
@@ -134,8 +132,8 @@ class GoalPage(Responsive):
         else:
             go = partial(context.practice_requested.emit, goal)
             moves.append(button("Work another problem", go, "plain", "pencil"))
-        unprompted = label("Put it to use while it is fresh, without opening the lesson.", "quote")
-        return card(*(words or [unprompted]), FlowLayout(*moves), spacing=10)
+        words = destination.challenge or _USUAL_CHALLENGE
+        return card(label(words, "quote"), FlowLayout(*moves), spacing=10)
 
     def _choices(self) -> QWidget:
         heading = label("Where to go next", "heading") if self.arrived else None

@@ -6,7 +6,6 @@ import math
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
-    QMouseEvent,
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
@@ -103,7 +102,6 @@ class Overview(QScrollArea):
         self.setAccessibleName("Chapters")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._course, self._standing, self._selected = course, standing, ""
-        self._pressed_dot: str | None = None
         self._spread = 0.0
         self._sheet = _Sheet()
         self.setWidget(self._sheet)
@@ -126,7 +124,6 @@ class Overview(QScrollArea):
             ]
             for plate in self.plates:
                 self._group.addButton(plate)
-                plate.installEventFilter(self)
                 plate.show()
             self._arrange()
 
@@ -155,18 +152,12 @@ class Overview(QScrollArea):
         return self._selected if self._selected in concepts else self._standing.first_of(concepts)
 
     def _enter(self, plate: ChapterPlate) -> None:
-        dot, self._pressed_dot = self._pressed_dot, None
-        self.entered.emit(dot if dot in plate.chapter.concepts else self._entry(plate))
+        dot, plate.pressed_dot = plate.pressed_dot, None
+        self.entered.emit(dot or self._entry(plate))
 
     def _zoom_in(self, place: QPointF) -> None:
         under = self._sheet.childAt(self._sheet.mapFromGlobal(place.toPoint()))
         self.entered.emit(self._entry(under) if isinstance(under, ChapterPlate) else self._selected)
-
-    def eventFilter(self, watched: object, event: QEvent) -> bool:
-        is_press = event.type() == QEvent.Type.MouseButtonPress
-        if is_press and isinstance(watched, ChapterPlate) and isinstance(event, QMouseEvent):
-            self._pressed_dot = watched.dot_at(event.position())
-        return super().eventFilter(watched, event)  # type: ignore[arg-type]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QHelpEvent,
     QKeyEvent,
+    QMouseEvent,
     QPainter,
     QPainterPath,
     QPaintEvent,
@@ -39,6 +40,7 @@ class ChapterPlate(QAbstractButton):
         super().__init__(parent)
         self.chapter, self._course = chapter, course
         self.dots: dict[str, QPointF] = {}  # as last painted
+        self.pressed_dot: str | None = None
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -64,7 +66,7 @@ class ChapterPlate(QAbstractButton):
     def frame(self) -> QRectF:
         return QRectF(self.rect()).adjusted(2, px(FLAG_ROOM) + 1, -2, -2)
 
-    def dot_at(self, point: QPointF) -> str | None:
+    def _dot_at(self, point: QPointF) -> str | None:
         reach = ((QLineF(point, dot).length(), each) for each, dot in self.dots.items())
         distance, nearest = min(reach, default=(0, None))
         return nearest if distance <= px(_DOT_RADIUS + 3) else None
@@ -201,7 +203,12 @@ class ChapterPlate(QAbstractButton):
             inset = 1.5 if name == "flag" else 0
             paint_icon(painter, name, inside.adjusted(inset, inset, -inset, -inset), "surface")
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed_dot = self._dot_at(event.position())
+        super().mousePressEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.pressed_dot = None
         if event.key() in ENTER:
             self.click()
         elif event.key() == Qt.Key.Key_Space:
@@ -211,7 +218,7 @@ class ChapterPlate(QAbstractButton):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            dot = self.dot_at(QPointF(event.pos()))
+            dot = self._dot_at(QPointF(event.pos()))
             title = self._course.concepts_by_id[dot].title if dot else self.chapter.title
             QToolTip.showText(event.globalPos(), tooltip(title), self)
             return True

@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from alg_desktop.course.model import Concept, Edge
+from alg_desktop.course.model import Edge
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.destinations import destination_at, is_reached
 from alg_desktop.tutor.standing import DUE, Standing
 from alg_desktop.ui.context import Context
+from alg_desktop.ui.screens.base import Move
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets.basics import Glyph, Notice, button, card, label, rule
 from alg_desktop.ui.widgets.layouts import STRETCH, FlowLayout, add, clear, column, row, scrolling
@@ -28,15 +29,13 @@ class Preview(QFrame):
         super().__init__()
         self._context = context
         self._concept_id = ""
-        self._main_action: Callable[[], object] = self._open_lesson
-        self._other_action: Callable[[], object] = self._practise
+        self._main_move = self._other_move = Move("Practise", self._practise)
         self.setProperty("panel", "side")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self._body = column(spacing=6, margins=(20, 14, 20, 8))
         self._scroll = scrolling(self._body, "About the selected concept")
-        self.main_button = button("", lambda: self._main_action(), "primary")
+        self.main_button = button("", lambda: self._main_move.act(), "primary")
         self.main_button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._other = button("", lambda: self._other_action(), "link")
+        self._other = button("", lambda: self._other_move.act(), "link")
         self._practice = button("Practise", self._practise, "link")
         self._goal = button(_MAKE_GOAL, self.make_goal, "link")
         self._known = button("I know this", self._toggle_known, "link")
@@ -85,7 +84,7 @@ class Preview(QFrame):
             self._list_linked(heading, list(others.items()), standing)
         add(self._body, STRETCH)
         self._scroll.verticalScrollBar().setValue(0)
-        self._label_actions(concept, mark is DUE)
+        self._label_actions(concept_id, mark is DUE)
 
     def offer_undo(self, what_happened: str, undo: Callable[[], object] | None) -> None:
         self._undo_action = undo
@@ -128,46 +127,43 @@ class Preview(QFrame):
         if len(linked) > _LISTED:
             add(self._body, label(f"and {len(linked) - _LISTED} more", "small", "muted"))
 
-    def _label_actions(self, concept: Concept, is_due: bool) -> None:
+    def _label_actions(self, concept_id: str, is_due: bool) -> None:
         tutor = self._context.tutor
-        state = tutor.state(concept.id)
+        state = tutor.state(concept_id)
         lesson = {
             ConceptState.READY: "Start the lesson",
             ConceptState.NOT_READY: "Open the lesson anyway",
             ConceptState.IN_PROGRESS: "Continue the lesson",
             ConceptState.KNOWN: "Open the lesson",
         }.get(state, "Read it again")
-        actions: list[tuple[str, Callable[[], object]]]
-        actions = [(lesson, self._open_lesson), ("Practise", self._practise)]
-        goal_reached = is_reached(tutor, tutor.goal)
+        moves = [Move(lesson, self._open_lesson), Move("Practise", self._practise)]
+        goal_reached, is_goal = is_reached(tutor, tutor.goal), concept_id == tutor.goal
         if is_due:
-            actions.insert(0, ("Start the review", self._context.review_requested.emit))
+            moves.insert(0, Move("Start the review", self._context.review_requested.emit))
         elif state is ConceptState.READ:
-            actions.insert(0, ("Practise it", self._practise))
-        elif goal_reached and concept.id == tutor.goal:
-            actions.insert(0, ("Choose a new goal", self._context.goals_requested.emit))
-        elif concept.id == tutor.goal and state is ConceptState.NOT_READY:
-            actions.insert(0, self._set_out())
-        elif (
-            goal_reached and not tutor.is_done(concept.id) and concept.id not in tutor.full_route()
-        ):
-            actions.insert(0, (_MAKE_GOAL, self.make_goal))
-        (main, self._main_action), (other, self._other_action) = actions[:2]
-        self.main_button.setText(main)
-        self._other.setText(other)
-        self._practice.setVisible(self._practise not in (self._main_action, self._other_action))
+            moves.insert(0, Move("Practise it", self._practise))
+        elif is_goal and goal_reached:
+            moves.insert(0, Move("Choose a new goal", self._context.goals_requested.emit))
+        elif is_goal and state is ConceptState.NOT_READY:
+            moves.insert(0, self._set_out())
+        elif goal_reached and not (tutor.is_done(concept_id) or concept_id in tutor.full_route()):
+            moves.insert(0, Move(_MAKE_GOAL, self.make_goal))
+        self._main_move, self._other_move = moves[:2]
+        self.main_button.setText(self._main_move.text)
+        self._other.setText(self._other_move.text)
+        self._practice.setVisible(self._practise not in (self._main_move.act, self._other_move.act))
         # The two texts are about as wide, so a second click cannot land on another link.
         self._known.setText("Relearn this" if state is ConceptState.KNOWN else "I know this")
         self._known.setVisible(state is not ConceptState.MASTERED)
-        self._goal.setVisible(concept.id != tutor.goal and main != _MAKE_GOAL)
+        self._goal.setVisible(not is_goal and self._main_move.text != _MAKE_GOAL)
 
-    def _set_out(self) -> tuple[str, Callable[[], object]]:
+    def _set_out(self) -> Move:
         """The way to a goal that is not ready begins with the first lesson that is."""
         tutor = self._context.tutor
         first = tutor.next_concept() or tutor.goal
         verb = "Continue" if tutor.state(first) is ConceptState.IN_PROGRESS else "Start"
         title = self._context.course.concepts_by_id[first].title
-        return f"{verb}: {title}", partial(self._context.lesson_requested.emit, first, "")
+        return Move(f"{verb}: {title}", partial(self._context.lesson_requested.emit, first, ""))
 
     def _open_lesson(self) -> None:
         self._context.lesson_requested.emit(self._concept_id, "")

@@ -49,7 +49,7 @@ class MapScreen(Screen):
 
         self._header = Header(context)
         self.overview = Overview(context.course, self._standing)
-        self.canvas = MapCanvas(self._standing, self._has_chapters)
+        self.canvas = MapCanvas(context.course, self._standing, self._has_chapters)
         self.outline = Outline(context.course, self._standing)
         self._preview = Preview(context)
         self._waiting_text = label("", "body", "muted")
