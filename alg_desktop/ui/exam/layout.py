@@ -40,10 +40,9 @@ def paper_sections(exam: Exam) -> Iterator[Section]:
     yield [[*_title(exam, "Exam paper"), *_instructions(exam), *_credits(exam, False)]]
     for question in exam.questions:
         parts = [_part(part) for part in question.parts]
-        stem = [
-            *_heading(question),
-            *(markdown_items(question.prompt, WIDTH) if question.prompt else ()),
-        ]
+        stem = _heading(question)
+        if question.prompt:
+            stem += markdown_items(question.prompt, WIDTH)
         for row in question.givens:
             givens = [item for given in row for item in markdown_items(given, _COLUMN)]
             stem += _indented(flowed(givens, WIDTH - _INDENT))
@@ -92,15 +91,10 @@ def _instructions(exam: Exam) -> list[PageItem]:
 
 
 def _heading(question: ExamQuestion) -> list[PageItem]:
-    line = placed(
-        (text_line(str(question.number), _INDENT, 30, "heading"), 0, 0),
-        (text_line(question.title, WIDTH - _INDENT - 100, 30, "heading"), _INDENT, 0),
-        (
-            text_line(counted(question.marks, "mark"), 100, 30, "body", RIGHT, "muted"),
-            WIDTH - 100,
-            0,
-        ),
-    )
+    number = text_line(str(question.number), _INDENT, 30, "heading")
+    title = text_line(question.title, WIDTH - _INDENT - 100, 30, "heading")
+    marks = text_line(counted(question.marks, "mark"), 100, 30, "body", RIGHT, "muted")
+    line = placed((number, 0, 0), (title, _INDENT, 0), (marks, WIDTH - 100, 0))
     return [gap(26), line, gap(2), rule(WIDTH), gap(8)]
 
 
@@ -151,10 +145,8 @@ def _solution(part: ExamPart) -> Group:
 
 
 def _credits(exam: Exam, in_full: bool) -> list[PageItem]:
-    return [
-        gap(12),
-        *markdown_items("  \n".join(map(escape, exam.credits(in_full))), WIDTH, "small"),
-    ]
+    lines = "  \n".join(map(escape, exam.credits(in_full)))
+    return [gap(12), *markdown_items(lines, WIDTH, "small")]
 
 
 def spare_page() -> PageItem:

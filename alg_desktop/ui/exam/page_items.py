@@ -22,16 +22,12 @@ from alg_desktop.ui.widgets.rich_text import install_formulas
 
 RESOLUTION = 120  # makes the 18-pixel reading face about 11 points
 WIDTH, HEIGHT = 812, 1190  # of A4, inside the margins
-LEFT, RIGHT, CENTRE = (
-    side | Qt.AlignmentFlag.AlignVCenter
-    for side in (
-        Qt.AlignmentFlag.AlignLeft,
-        Qt.AlignmentFlag.AlignRight,
-        Qt.AlignmentFlag.AlignHCenter,
-    )
-)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
 _CELL_HEIGHT = 40
 _CAPTION_HEIGHT = 22
+_RULE_THICKNESS = 0.8
 # Qt finds a PDF's text from each glyph's character. A ligature such as "ft", or a hyphen raised
 # between capitals, has none, and would be missing from searches, copies and screen readers.
 _GLYPH_SUBSTITUTIONS = ("liga", "clig", "calt")
@@ -141,12 +137,12 @@ def text_line(
     return PageItem(width, height, paint)
 
 
-def rule(width: float, thickness: float = 0.8) -> PageItem:
+def rule(width: float) -> PageItem:
     def paint(painter: QPainter) -> None:
-        painter.setPen(QPen(QColor(theme.LIGHT.outline), thickness))
+        painter.setPen(QPen(QColor(theme.LIGHT.outline), _RULE_THICKNESS))
         painter.drawLine(QLineF(0, 0, width, 0))
 
-    return PageItem(width, thickness, paint)
+    return PageItem(width, _RULE_THICKNESS, paint)
 
 
 def box(width: float, height: float) -> PageItem:
@@ -175,7 +171,6 @@ def grid(
         caption = text_line(text, left - 8, _CELL_HEIGHT, "small", RIGHT, "muted")
         items.append((caption, 0, top + row * _CELL_HEIGHT))
     for column, text in enumerate(column_labels):
-        items.append(
-            (text_line(text, width, top, "small", CENTRE, "muted"), left + column * width, 0)
-        )
+        caption = text_line(text, width, top, "small", CENTRE, "muted")
+        items.append((caption, left + column * width, 0))
     return placed(*items)

@@ -101,13 +101,7 @@ class ExamPrinter:
         return bytes(buffer.data().data())
 
     def _with_footer(self, body: PageItem, place: str) -> PageItem:
-        foot = _TOP_MARGIN + HEIGHT + 36
-        return placed(
-            (body, _LEFT_MARGIN, _TOP_MARGIN),
-            (text_line(self._exam.title, WIDTH / 2, 20, "small", tone="muted"), _LEFT_MARGIN, foot),
-            (
-                text_line(place, WIDTH / 2, 20, "small", RIGHT, "muted"),
-                _LEFT_MARGIN + WIDTH / 2,
-                foot,
-            ),
-        )
+        title = text_line(self._exam.title, WIDTH / 2, 20, "small", tone="muted")
+        number = text_line(place, WIDTH / 2, 20, "small", RIGHT, "muted")
+        page = placed((body, 0, 0), (title, 0, HEIGHT + 36), (number, WIDTH / 2, HEIGHT + 36))
+        return placed((page, _LEFT_MARGIN, _TOP_MARGIN))
