@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QWidget
 
 from alg_desktop.practice.marking import Mark, Verdict
-from alg_desktop.ui.widgets.basics import Glyph, PanelKind, card, label
+from alg_desktop.ui.widgets.basics import Glyph, PanelKind, captioned, card, label
 from alg_desktop.ui.widgets.layouts import STRETCH, column, row
 from alg_desktop.ui.widgets.rich_text import RichText
 
@@ -19,8 +19,7 @@ VERDICTS = {
 
 def aside(title: str, markdown: str) -> QFrame:
     """A hint or a worked solution."""
-    text = RichText(markdown, "quote", name=title)
-    return card(label(title, "eyebrow", "muted"), text, kind="sunken", spacing=4)
+    return captioned(title, RichText(markdown, "quote", name=title))
 
 
 def mark_note(mark: Mark, *links: QWidget) -> QFrame | None:

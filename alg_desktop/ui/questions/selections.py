@@ -78,16 +78,14 @@ class Choices(QWidget):
         self._buttons[self.response() or 0].setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = (
-            isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
-        )
-        if pressed in ENTER:
-            if isinstance(watched, QRadioButton) and not watched.isChecked():
-                watched.click()
-            else:
-                self.submitted.emit()
-            return True
-        return False
+        is_press = event.type() == QEvent.Type.KeyPress
+        if not (is_press and isinstance(event, QKeyEvent) and event.key() in ENTER):
+            return False
+        if isinstance(watched, QRadioButton) and not watched.isChecked():
+            watched.click()
+        else:
+            self.submitted.emit()
+        return True
 
     def _choose(self, index: int) -> None:
         reveal(self._buttons[index], margin=0)  # With a margin, a click would shift the page.
@@ -149,10 +147,8 @@ class Ordering(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         for by in (-1, 1):
             if self._held is not None and 0 <= (to := self._held + by) < len(self._cards):
-                past_its_middle = (
-                    event.position().y() - self._cards[to].geometry().center().y()
-                ) * by
-                if past_its_middle > 0:
+                middle = self._cards[to].geometry().center().y()
+                if (event.position().y() - middle) * by > 0:
                     self._move(self._held, by)
                     self._held = to
                     return

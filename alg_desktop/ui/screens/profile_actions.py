@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from alg_desktop import files
@@ -18,9 +17,8 @@ from alg_desktop.ui.widgets.layouts import STRETCH, row
 _BACKUPS = f"Progress backups (*{backups.SUFFIX});;All files (*)"
 
 
-class ProfileActions(QObject):
+class ProfileActions:
     def __init__(self, context: Context, window: QWidget) -> None:
-        super().__init__(context)
         self._context, self._store, self._window = context, context.store, window
 
     def back_up(self) -> None:

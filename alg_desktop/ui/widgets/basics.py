@@ -27,6 +27,7 @@ ButtonKind: TypeAlias = Literal["plain", "primary", "quiet", "link", "segment"]
 PanelKind: TypeAlias = Literal["card", "sunken", "side", "rail", "accent", "good", "bad", "warn"]
 Control = TypeVar("Control", bound=QWidget)
 NoticeTone: TypeAlias = Literal["accent", "good", "bad", "warn"]
+_NOTICE_ICONS = {"accent": "info", "good": "ring-tick", "bad": "warning", "warn": "warning"}
 
 
 def restyle(widget: QWidget, **properties: str) -> None:
@@ -159,8 +160,7 @@ def button(
 
 
 def icon_button(icon_name: str, name: str, on_click: Callable[[], object] | None = None) -> Button:
-    made = button("", on_click, "quiet", icon_name)
-    made.setAccessibleName(name)
+    made = named(button("", on_click, "quiet", icon_name), name)
     made.setToolTip(tooltip(name))
     return made
 
@@ -174,6 +174,11 @@ def panel(content: QLayout, kind: PanelKind = "card") -> QFrame:
 
 def card(*items: Item, kind: PanelKind = "card", spacing: int = 8) -> QFrame:
     return panel(column(*items, spacing=spacing, margins=(16, 14, 16, 14)), kind)
+
+
+def captioned(title: str, content: QWidget, spacing: int = 4) -> QFrame:
+    """Something set aside from the text around it, such as a hint or a program's output."""
+    return card(label(title, "eyebrow", "muted"), content, kind="sunken", spacing=spacing)
 
 
 def rule() -> QFrame:
@@ -205,8 +210,6 @@ class Glyph(QWidget):
 class Notice(QFrame):
     """A tinted message with an icon. It is hidden while it has no text."""
 
-    _ICONS = (("accent", "info"), ("good", "ring-tick"), ("bad", "warning"), ("warn", "warning"))
-
     def __init__(self, text: str = "", tone: NoticeTone = "accent", *extras: Item) -> None:
         super().__init__()
         self._glyph, self._label = Glyph("info"), label()
@@ -224,7 +227,7 @@ class Notice(QFrame):
 
     def _fill(self, text: str, tone: NoticeTone) -> None:
         self._label.setText(text)
-        self._glyph.set_icon(dict(self._ICONS)[tone], tone)
+        self._glyph.set_icon(_NOTICE_ICONS[tone], tone)
         restyle(self, panel=tone)
 
 

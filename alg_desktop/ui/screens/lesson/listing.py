@@ -10,7 +10,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.practice.coding.result import CodeResult, Ending
 from alg_desktop.ui.background import Worker
 from alg_desktop.ui.context import Context
-from alg_desktop.ui.widgets.basics import Notice, button, card, label, selectable
+from alg_desktop.ui.widgets.basics import Notice, button, captioned, label, named, selectable
 from alg_desktop.ui.widgets.focus import after_layout, reveal
 from alg_desktop.ui.widgets.keys import CTRL_ENTER, on_keys
 from alg_desktop.ui.widgets.layouts import STRETCH, add, column, holding, refill, row
@@ -32,8 +32,7 @@ class Listing(QWidget):
         self._results_view.hide()
         self._tools = row(spacing=10)
         self.setLayout(column(self._code, self._tools, self._results_view, spacing=6))
-        copy = button("Copy", self._copy, "link")
-        copy.setAccessibleName("Copy the listing")
+        copy = named(button("Copy", self._copy, "link"), "Copy the listing")
         if not (context.is_built_in and fenced.language == "python"):
             add(self._tools, copy, STRETCH)
             return
@@ -105,13 +104,8 @@ class Listing(QWidget):
         refill(self._results, verdict)
         for title, text in (("Printed", result.output), ("Its numbers", result.listing)):
             if text:
-                add(self._results, _output(title, text.rstrip()))
+                add(self._results, captioned(title, selectable(text.rstrip(), "code")))
         self._run.setAccessibleDescription(result.message)
         self._results_view.setEnabled(True)
         self._results_view.show()
         after_layout(verdict, lambda: reveal(verdict, margin=140))
-
-
-def _output(title: str, text: str) -> QWidget:
-    words = selectable(text, "code")
-    return card(label(title, "eyebrow", "muted"), words, kind="sunken", spacing=4)

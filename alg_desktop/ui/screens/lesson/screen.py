@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QSizePolicy, QWidget
 
 from alg_desktop.course.sources.receipts import ReceiptChecker
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.missed_questions import note_asked_again, waiting_questions
 from alg_desktop.tutor.reading import Reading
-from alg_desktop.ui import theme
 from alg_desktop.ui.background import IdleWork
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.screens.base import Move, Screen
@@ -144,10 +143,11 @@ class LessonScreen(Screen):
         if reading.step is not None:
             is_last = reading.index + 1 == len(reading.steps)
             return Move("Finish" if is_last else "Next", self._read_on), watch
-        onward = Move("To the map", self._open_next_lesson, "Back to the map")
+        to_map = partial(self.context.map_requested.emit, reading.concept.id)
+        onward = Move("To the map", to_map, "Back to the map")
         if following := tutor.next_concept(reading.concept.id):
             name = f"Next lesson: {tutor.course.concepts_by_id[following].title}"
-            onward = Move("Next lesson", self._open_next_lesson, name)
+            onward = Move("Next lesson", partial(self._go_on_to, following), name)
         practise = partial(self.context.practice_requested.emit, reading.concept.id)
         if tutor.state(reading.concept.id) is not ConceptState.MASTERED:
             return Move("Practise it", practise), onward
@@ -182,12 +182,9 @@ class LessonScreen(Screen):
         else:
             self._read_on()
 
-    def _open_next_lesson(self) -> None:
-        if following := self.context.tutor.next_concept(self.reading.concept.id):
-            self.open_concept(following)
-            self.setFocus()
-        else:
-            self.context.map_requested.emit(self.reading.concept.id)
+    def _go_on_to(self, concept_id: str) -> None:
+        self.open_concept(concept_id)
+        self.setFocus()
 
     def _set_depth(self, depth: str) -> None:
         tutor, at_end = self.context.tutor, self.reading.step is None
@@ -210,7 +207,7 @@ class LessonScreen(Screen):
         if self._concept_id:
             self._show_page()
 
-    def _refit(self) -> None:
+    def refit(self) -> None:
         if self._concept_id and not self._panes.fits:
             self._chapter.setVisible(not self._panes.is_narrow)
             self._panes.wanted = "step"
@@ -225,13 +222,6 @@ class LessonScreen(Screen):
             self._pages.last.show_standing()
         self._footer.label_buttons()
         self._pages.note_prerequisites(self.reading)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refit()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if theme.is_restyle(event):
-            self._refit()
 
     def eventFilter(self, watched: object, event: QEvent) -> bool:
         # Without this, the scroll area would use Left and Right to scroll, and no page would turn.

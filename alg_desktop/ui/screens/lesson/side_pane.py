@@ -66,7 +66,7 @@ class SidePane(QStackedWidget):
                 self._figures.pop(old).deleteLater()
         return page
 
-    def show_figure(self, concept: Concept, step: Step | None, is_answered: bool = False) -> None:
+    def show_figure(self, concept: Concept, step: Step | None, is_answered: bool) -> None:
         page = self.figure_page(concept, step)
         if page is not None and is_answered:
             page.uncover()
@@ -105,11 +105,9 @@ class SidePane(QStackedWidget):
                 return
 
     def show_source(self, checked: CheckedReceipt | None) -> None:
-        shown: QWidget = self._no_source
         if checked is not None:
-            shown = self.source_view
             self.source_view.show_source(checked.source, checked.text, checked.span)
-        self.setCurrentWidget(shown)
+        self.setCurrentWidget(self._no_source if checked is None else self.source_view)
 
     def hasHeightForWidth(self) -> bool:
         return False

@@ -32,11 +32,9 @@ class StepBar(QWidget):
             for index in range(self._count):
                 half = 4 if index == self._current else 2
                 dash = QRectF(index * pitch, self.height() / 2 - half, max(pitch - 5, 1), 2 * half)
-                paint_box(
-                    painter, dash, "accent" if index <= self._current else "line", radius=half
-                )
+                tone = "accent" if index <= self._current else "line"
+                paint_box(painter, dash, tone, radius=half)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.chosen.emit(
-            min(self._count - 1, int(event.position().x() * self._count / self.width()))
-        )
+        index = int(event.position().x() * self._count / self.width())
+        self.chosen.emit(min(index, self._count - 1))

@@ -23,10 +23,12 @@ from alg_desktop.ui.widgets.rich_text import RichText
 
 
 class StepPage(QWidget):
+    _concept: Concept
+    _step: Step
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._shown: tuple[Concept, Step] | None = None
         roles = context.colours_roles
         edits: dict[str, str] = {}
         self._title = label("", "title")
@@ -53,21 +55,19 @@ class StepPage(QWidget):
     def show_step(
         self, concept: Concept, step: Step, title: str, receipts: Sequence[CheckedReceipt]
     ) -> None:
-        self._shown = concept, step
+        self._concept, self._step = concept, step
         self._title.setText(with_curly_quotes(title))
         self._opening.set_markdown(step_passages(concept, step)[0])
         self._opening.setVisible(bool(self._opening.markdown))
         self.questions.show_step(concept, step)
-        table = self._symbols_markdown(concept, step)
-        self._symbol_table.set_markdown(table)
+        self._symbol_table.set_markdown(self._symbols_markdown(concept, step))
         self._show_analogy(step)
         self.receipts.show_receipts(receipts, (concept, step))
         self._hold_back()
 
     def _hold_back(self) -> None:
         """An analogy, a quoted passage or the workbench would answer an open question."""
-        assert self._shown is not None
-        step, is_told = self._shown[1], self.questions.open_card is None
+        step, is_told = self._step, self.questions.open_card is None
         self._workbench.setVisible(is_told and bool(step.scene))
         self._analogy.setVisible(is_told and bool(step.analogies))
         self._sources.setVisible(is_told)
@@ -102,14 +102,12 @@ class StepPage(QWidget):
             self._analogy_text.set_markdown(step.analogies[theme])
 
     def _choose_theme(self, index: int) -> None:
-        assert self._shown is not None
-        theme, text = list(self._shown[1].analogies.items())[index]
+        theme, text = list(self._step.analogies.items())[index]
         self._context.store.set_setting("analogy-theme", theme)
         self._analogy_text.set_markdown(text)
 
     def _open_scene(self) -> None:
-        assert self._shown is not None
-        if (scene := step_scene(*self._shown)) is None:
+        if (scene := step_scene(self._concept, self._step)) is None:
             self._context.message.emit(
                 "This example’s scene has a fault; see the course’s problems."
             )

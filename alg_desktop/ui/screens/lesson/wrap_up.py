@@ -61,9 +61,8 @@ class WrapUp(QWidget):
             if concept_id in tutor.due():
                 text += " It is due for review."
             elif (due := tutor.record(concept_id).due_at) is not None:
-                text += (
-                    f" It comes back for review on {date_in_words(datetime.fromtimestamp(due))}."
-                )
+                day = date_in_words(datetime.fromtimestamp(due))
+                text += f" It comes back for review on {day}."
         elif state is ConceptState.KNOWN:
             text = "This is marked as known. To master it, solve one fresh problem."
         else:

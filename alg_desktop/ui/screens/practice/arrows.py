@@ -21,7 +21,7 @@ class Arrows(Plane):
     dragged = Signal(float, float)  # where the query's tip was put, to the nearest half
     grab_distance = 10_000  # A click anywhere puts the tip there.
 
-    def __init__(self, query: Point, keys: Sequence[Point], height: int = 230) -> None:
+    def __init__(self, query: Point, keys: Sequence[Point], height: int) -> None:
         super().__init__(Chart(_NAME, _WINDOW, height, grows=False))
         self._keys, self._draggable = keys, False
         self.set_query(query)

@@ -322,10 +322,5 @@ class ByHandPage(Page):
 
 
 def _phase_heading(phase: Phase, title: str) -> QWidget:
-    return holding(
-        column(
-            label(f"{phase} of {len(Phase)}", "eyebrow", "accent"),
-            label(title, "heading"),
-            spacing=0,
-        )
-    )
+    place = label(f"{phase} of {len(Phase)}", "eyebrow", "accent")
+    return holding(column(place, label(title, "heading"), spacing=0))

@@ -22,7 +22,7 @@ from alg_desktop.ui.screens.practice.navigator import Navigator
 from alg_desktop.ui.screens.practice.page import Page
 from alg_desktop.ui.screens.practice.page_parts import beside, exercise_heading, link, reread_links
 from alg_desktop.ui.screens.practice.spread import Spread
-from alg_desktop.ui.widgets.basics import Disclosure, PanelKind, card, label, selectable
+from alg_desktop.ui.widgets.basics import Disclosure, PanelKind, captioned, card, label, selectable
 from alg_desktop.ui.widgets.dialogs import ask
 from alg_desktop.ui.widgets.layouts import Item, add, column, holding, refill
 from alg_desktop.ui.widgets.rich_text import RichText
@@ -206,5 +206,4 @@ class CodePage(Page):
 def _printed(result: CodeResult) -> list[QWidget]:
     if not result.output:
         return []
-    printed = selectable(result.output.rstrip(), "code")
-    return [card(label("Printed", "eyebrow", "muted"), printed, kind="sunken")]
+    return [captioned("Printed", selectable(result.output.rstrip(), "code"), spacing=8)]

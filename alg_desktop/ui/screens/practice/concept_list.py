@@ -47,11 +47,8 @@ class _Rows(QStandardItemModel):
 
     def standing(self, concept_id: str) -> str:
         mark, when = self._marks[concept_id], mastery.next_review(self._tutor, concept_id)
-        return (
-            f"{mark.word} · review {when}"
-            if when and self._shows_reviews and mark != DUE
-            else mark.word
-        )
+        has_date = when and self._shows_reviews and mark != DUE
+        return f"{mark.word} · review {when}" if has_date else mark.word
 
     def data(
         self, index: QModelIndex | QPersistentModelIndex, role: int = _Role.DisplayRole

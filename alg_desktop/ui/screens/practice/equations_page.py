@@ -21,20 +21,13 @@ class EquationsPage(Page):
     def __init__(self, navigator: Navigator, concept_id: str, others: QWidget) -> None:
         super().__init__(navigator)
         concept = navigator.course.concepts_by_id[concept_id]
-        self._concept, self._concept_id = concept, concept_id
+        self._concept = concept
         self._view: QuestionView | None = None  # of the present equation, if it is marked
         self._is_over = False
         self._asked = column(spacing=18)
         self._nudge = Notice()
-        self.set_column(
-            "Key equations",
-            heading(concept.title, "Recall the key equations"),
-            self._asked,
-            self._nudge,
-            8,
-            rule(),
-            others,
-        )
+        title = heading(concept.title, "Recall the key equations")
+        self.set_column("Key equations", title, self._asked, self._nudge, 8, rule(), others)
         self._ask(0)
 
     def take_focus(self) -> None:
@@ -45,15 +38,12 @@ class EquationsPage(Page):
         elif part := self._view.open_part:
             part.answer.take_focus()
 
-    def _draft_key(self) -> str:
-        return f"equation/{self._concept_id}/{self._equation.name}"
-
     def _ask(self, index: int) -> None:
+        equations = self._concept.equations
         self._index, self._view, self._is_over = index, None, False
-        self._equation = self._concept.equations[index]
-        self._lines = column(
-            label(f"Equation {index + 1} of {len(self._concept.equations)}", "eyebrow", "muted")
-        )
+        self._equation = equations[index]
+        self._draft_key = f"equation/{self._concept.id}/{self._equation.name}"
+        self._lines = column(label(f"Equation {index + 1} of {len(equations)}", "eyebrow", "muted"))
         self._latest = holding(self._lines)
         self._asked.addWidget(self._latest)
         if question := equation_question(self.navigator.course, self._concept, self._equation):
@@ -65,7 +55,7 @@ class EquationsPage(Page):
             self.reveal(self._latest)
 
     def _ask_to_mark(self, question: Question) -> None:
-        attempt, records, key = Attempt(question), self.tutor.records, self._draft_key()
+        attempt, records, key = Attempt(question), self.tutor.records, self._draft_key
         # The first part's draft is plain text under the same key as for an unmarked equation.
         keys = [key, *(f"{key}/{number}" for number in range(1, len(question.parts)))]
         self._part_keys = {
@@ -105,12 +95,12 @@ class EquationsPage(Page):
         self._finish(aside("As the course writes it", written))
 
     def _ask_to_compare(self) -> None:
-        index, records = self._index, self.tutor.records
-        self._field = QLineEdit(records.draft(self._draft_key()) or "")
-        self._field.setAccessibleName(f"Equation {index + 1}, from memory")
+        records = self.tutor.records
+        self._field = QLineEdit(records.draft(self._draft_key) or "")
+        self._field.setAccessibleName(f"Equation {self._index + 1}, from memory")
         self._field.setProperty("role", "code")
         self._field.setPlaceholderText("Plain typing will do: y = a*x + b")
-        self._field.textEdited.connect(lambda text: records.save_draft(self._draft_key(), text))
+        self._field.textEdited.connect(lambda text: records.save_draft(self._draft_key, text))
         self._field.returnPressed.connect(self.primary.click)
         prompt = f"From memory, write the equation for this, in any notation: {self._equation.name}"
         add(self._lines, RichText(prompt, "reading", name="What to recall"), self._field)
@@ -125,7 +115,7 @@ class EquationsPage(Page):
             return
         self._nudge.show_message("")
         self._field.setReadOnly(True)
-        self.tutor.records.discard_draft(self._draft_key())
+        self.tutor.records.discard_draft(self._draft_key)
         self._finish(aside("Compare", equation))
 
     def _finish(self, equation: QWidget) -> None:
@@ -135,6 +125,6 @@ class EquationsPage(Page):
         if self._index + 1 < len(self._concept.equations):
             self.offer(Move("Next equation", lambda: self._ask(self._index + 1)))
         else:
-            self.offer(self.navigator.after_pass(self._concept_id))
+            self.offer(self.navigator.after_pass(self._concept.id))
         self.take_focus()
         self.reveal(self._latest)

@@ -46,11 +46,8 @@ class ExercisePage(QuestionPage):
             add(title, 6, Notice("This one is further practice, and cannot earn mastery."))
             self._skip = [navigator.to_practice("Skip to mastery", concept_id)]
         elif not self._was_mastered and question.guess_chance > GUESS_LIMIT:
-            add(
-                title,
-                6,
-                Notice("This one cannot earn mastery: it is so short that luck could pass."),
-            )
+            why = "This one cannot earn mastery: it is so short that luck could pass."
+            add(title, 6, Notice(why))
             self._skip = [navigator.onward(concept_id)._replace(text="Skip")]
         self.pose(sitting, title, self._gate, others)
 
@@ -88,20 +85,16 @@ class ExercisePage(QuestionPage):
             self._gate.refresh(beside("info", "warn", why, "small"))
         else:
             right = sum(map(attempt.is_right, attempt.asked))
-            standing = (
-                f"This question counts: {right} of {counted(len(attempt.asked), 'part')} right."
-            )
+            parts = counted(len(attempt.asked), "part")
+            standing = f"This question counts: {right} of {parts} right."
             self._gate.refresh(beside("ring-half" if right else "ring", "muted", standing, "small"))
 
     def _praise(self) -> str:
-        title, when = (
-            self.navigator.title(self._concept_id),
-            mastery.next_review(self.tutor, self._concept_id),
-        )
         if not self._is_gate or self._was_mastered:
-            return (
-                "Right, at the second try." if self.sitting.attempt.kept else "Right, and unaided."
-            )
+            is_second_try = bool(self.sitting.attempt.kept)
+            return "Right, at the second try." if is_second_try else "Right, and unaided."
+        title = self.navigator.title(self._concept_id)
+        when = mastery.next_review(self.tutor, self._concept_id)
         reached = " That was your goal." if self._concept_id == self.tutor.goal else ""
         self.say("Mastered.")
         return f"You have mastered “{title}”.{reached} It comes back for review {when}."

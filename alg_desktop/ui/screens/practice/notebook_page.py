@@ -11,7 +11,7 @@ from alg_desktop.ui.screens.practice.page_parts import heading, section
 from alg_desktop.ui.screens.practice.writing import WritingBox
 from alg_desktop.ui.screens.profile_actions import ProfileActions
 from alg_desktop.ui.widgets import dialogs
-from alg_desktop.ui.widgets.basics import button, icon_button, label
+from alg_desktop.ui.widgets.basics import button, icon_button, label, named
 from alg_desktop.ui.widgets.layouts import Item, add, clear, column, holding, row
 
 _DRAFT = "notebook/new"
@@ -23,8 +23,7 @@ class NotebookPage(Page):
         super().__init__(navigator)
         self._records = self.tutor.records
         notes = self._records.notes()
-        self._about = QComboBox()
-        self._about.setAccessibleName("The concept that the note is about")
+        self._about = named(QComboBox(), "The concept that the note is about")
         self._about.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
@@ -32,9 +31,8 @@ class NotebookPage(Page):
         self._about.addItems([navigator.title(each) for each in self.tutor.learning_order])
         if (last := self.tutor.last_concept) is not None:
             self._about.setCurrentIndex(self.tutor.learning_order.index(last))
-        self._new = WritingBox(
-            "A new takeaway", self._records.draft(_DRAFT) or "", "A new takeaway…", 2
-        )
+        draft = self._records.draft(_DRAFT) or ""
+        self._new = WritingBox("A new takeaway", draft, "A new takeaway…", 2)
         self._new.textChanged.connect(
             lambda: self._records.save_draft(_DRAFT, self._new.toPlainText())
         )

@@ -28,8 +28,8 @@ class Page(Responsive):
     def __init__(self, navigator: Navigator) -> None:
         super().__init__()
         self.navigator, self.tutor = navigator, navigator.tutor
-        self.primary = button("", self._take_primary, "primary")
-        self._primary_move: Move | None = None
+        self.primary = button("", lambda: self._primary_move.act(), "primary")
+        self._primary_move = Move("", lambda: None)
         self._status = label(tone="muted")
         self._others = row()
         self._body = column()
@@ -83,10 +83,6 @@ class Page(Responsive):
     def refit(self) -> None:
         # In a narrow window the buttons get the room, since the body repeats the status.
         self._status.setVisible(self.width() >= px(_WORDY_FOOT_WIDTH))
-
-    def _take_primary(self) -> None:
-        if self._primary_move is not None:
-            self._primary_move.act()
 
     def _scroll_to_sought(self) -> None:
         for widget in filter(isValid, self._sought):

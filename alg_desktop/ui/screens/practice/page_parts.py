@@ -10,30 +10,19 @@ from alg_desktop.tutor.advice import FrequentSlip
 from alg_desktop.ui.screens.base import Move
 from alg_desktop.ui.screens.practice.navigator import Navigator
 from alg_desktop.ui.theme import FontRole
-from alg_desktop.ui.widgets.basics import Button, Glyph, button, card, label, rule
-from alg_desktop.ui.widgets.layouts import (
-    STRETCH,
-    FlowLayout,
-    Item,
-    add,
-    column,
-    holding,
-    refill,
-    row,
-)
+from alg_desktop.ui.widgets.basics import Button, Glyph, button, card, label, named, rule
+from alg_desktop.ui.widgets.layouts import STRETCH, FlowLayout, Item, column, holding, refill, row
 from alg_desktop.ui.widgets.rich_text import RichText
 
-LEVELS = {1: "concept", 2: "derivation", 3: "implementation"}
+_LEVELS = {1: "concept", 2: "derivation", 3: "implementation"}
 
 
 def link(move: Move, icon_name: str = "") -> Button:
     return button(move.text, move.act, "link", icon_name)
 
 
-def beside(
-    icon_name: str, tone: str, text: str, role: FontRole = "body", *after: Item
-) -> QBoxLayout:
-    return row(Glyph(icon_name, tone), (label(text, role), 1), *after)
+def beside(icon_name: str, tone: str, text: str, role: FontRole = "body") -> QBoxLayout:
+    return row(Glyph(icon_name, tone), (label(text, role), 1))
 
 
 def heading(eyebrow: str, title: str) -> QBoxLayout:
@@ -44,18 +33,11 @@ def section(title: str) -> QBoxLayout:
     return column(14, label(title, "heading"), rule(), spacing=6)
 
 
-def star_row(filled: Sequence[bool], description: str) -> QWidget:
-    stars = (
-        Glyph("star", "warn", 14) if on else Glyph("star-outline", "outline", 14) for on in filled
-    )
-    made = holding(row(*stars, spacing=1))
-    made.setAccessibleName(description)
-    return made
-
-
 def exercise_heading(eyebrow: str, title: str, stars: int) -> QBoxLayout:
-    rating = star_row([level <= stars for level in LEVELS], f"{stars} of 3 stars")
-    level = label(LEVELS[stars].capitalize(), "small", "muted", wrap=False)
+    filled = [Glyph("star", "warn", 14) for _ in range(stars)]
+    empty = [Glyph("star-outline", "outline", 14) for _ in range(len(_LEVELS) - stars)]
+    rating = named(holding(row(*filled, *empty, spacing=1)), f"{stars} of 3 stars")
+    level = label(_LEVELS[stars].capitalize(), "small", "muted", wrap=False)
     return column(heading(eyebrow, title), row(rating, level, STRETCH), spacing=4)
 
 
@@ -98,5 +80,5 @@ class GateNote(QWidget):
     def refresh(self, *standing: Item) -> None:
         gate = mastery.gate(self._navigator.tutor, self._concept_id)
         icon_name, tone = ("star", "good") if gate.passed else ("flag", "accent")
-        refill(self._lines, rule(), 6, beside(icon_name, tone, gate.standing, "strong"))
-        add(self._lines, label(gate.needs, "small", "muted"), *standing)
+        title = beside(icon_name, tone, gate.standing, "strong")
+        refill(self._lines, rule(), 6, title, label(gate.needs, "small", "muted"), *standing)

@@ -27,8 +27,7 @@ class ProgressPage(Page):
         mastered = sum(states[each] is ConceptState.MASTERED for each in route)
         known = sum(states[each] is ConceptState.KNOWN for each in route)
         standing = f"{mastered + known} of {len(route)} mastered{' or known' if known else ''}"
-        bar = QProgressBar(maximum=len(route), textVisible=False)
-        bar.setValue(mastered + known)
+        bar = QProgressBar(maximum=len(route), value=mastered + known, textVisible=False)
         bar.setAccessibleName("Mastered on your route")
         goal = navigator.title(self.tutor.goal)
         items: list[Item] = [

@@ -85,15 +85,10 @@ class ReviewPage(QuestionPage):
         self._reason = WritingBox(
             "Your reason", "", "Say it aloud, or jot it here. It is not kept.", 3
         )
-        self.set_column(
-            "Review",
-            heading(eyebrow, "Why is this wrong?"),
-            RichText(
-                f"“{misconception(self.tutor, self._item).claim}”", "reading", name="The claim"
-            ),
-            self._reason,
-            self._afterwards,
-        )
+        claim = misconception(self.tutor, self._item).claim
+        quoted = RichText(f"“{claim}”", "reading", name="The claim")
+        title = heading(eyebrow, "Why is this wrong?")
+        self.set_column("Review", title, quoted, self._reason, self._afterwards)
         self.is_asking = True
         self.say("")
         self.offer(Move("Show the reason", self._show_reason), Move("Later", self._advance))

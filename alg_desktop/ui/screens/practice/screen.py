@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -65,9 +65,7 @@ class PracticeScreen(Screen):
         self._navigator = Navigator(context, self)
         self._navigator.page_requested.connect(self.open_page)
         self._navigator.concept_requested.connect(self.open_concept)
-        self._navigator.passed.connect(
-            lambda: self.context.tutor.records.set_setting(_PLACE, "today")
-        )
+        self._navigator.passed.connect(lambda: self._remember("today"))
         self._navigator.finished.connect(self._put_away)
         context.progress_changed.connect(self._catch_up)
         self.page: Page | None = None
@@ -83,7 +81,7 @@ class PracticeScreen(Screen):
 
     def open_page(self, name: str) -> None:
         self._section = name
-        self.context.tutor.records.set_setting(_PLACE, name)
+        self._remember(name)
         if name in _SECTIONS:
             self._sections = Segmented("Practice sections", _SECTIONS, name)
             self._sections.changed.connect(self.open_page)
@@ -91,10 +89,9 @@ class PracticeScreen(Screen):
             self._count_reviews()
             self._show(_PAGES[name](self._navigator), STRETCH, self._sections, STRETCH)
         elif name in _TASK_PAGES:
-            back = button("Your code", lambda: self.open_page("code"), "quiet", "left")
-            self._show(CodePage(self._navigator, _TASK_PAGES[name]), back, STRETCH)
+            self._show(CodePage(self._navigator, _TASK_PAGES[name]), self._back_to("code"), STRETCH)
         else:
-            self._show(_PAGES[name](self._navigator), self._way_back(), STRETCH)
+            self._show(_PAGES[name](self._navigator), self._back_to("today"), STRETCH)
 
     def open_concept(self, concept_id: str, activity: str = "") -> None:
         navigator = self._navigator
@@ -106,9 +103,9 @@ class PracticeScreen(Screen):
         groups = Segmented("Ways to practise", names, chosen.group)
         groups.changed.connect(lambda group: self.open_concept(concept_id, firsts[group]))
         self._section = ""
-        navigator.tutor.records.set_setting(_PLACE, [concept_id, chosen.key])
+        self._remember([concept_id, chosen.key])
         page = self._page_for(concept_id, chosen, offered)
-        self._show(page, (row(self._way_back(), STRETCH), 1), groups, (row(STRETCH), 1))
+        self._show(page, (row(self._back_to("today"), STRETCH), 1), groups, (row(STRETCH), 1))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -117,8 +114,8 @@ class PracticeScreen(Screen):
     def hideEvent(self, event: QHideEvent) -> None:
         self._is_out_of_date |= not event.spontaneous()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(320, 240)
+    def _remember(self, place: str | list[str]) -> None:
+        self.context.tutor.records.set_setting(_PLACE, place)
 
     def _resume(self) -> None:
         """On coming back: keep a question as it was left, but build a summary afresh."""
@@ -155,19 +152,18 @@ class PracticeScreen(Screen):
 
     def _put_away(self) -> None:
         self.page, self._section, self._is_out_of_date = None, "today", True
-        self.context.tutor.records.set_setting(_PLACE, self._section)
+        self._remember(self._section)
         clear(self._body)
 
-    def _way_back(self) -> QWidget:
-        return button("Today", lambda: self.open_page("today"), "quiet", "left")
+    def _back_to(self, section: str) -> QWidget:
+        return button(_SECTIONS[section], lambda: self.open_page(section), "quiet", "left")
 
     def _page_for(self, concept_id: str, chosen: Activity, offered: list[Activity]) -> Page:
         navigator = self._navigator
         if chosen.key == TEACH:
             return TeachPage(navigator, concept_id)
-        others = self._sibling_links(
-            concept_id, [a for a in offered if a.group == chosen.group and a != chosen]
-        )
+        siblings = [each for each in offered if each.group == chosen.group and each != chosen]
+        others = self._sibling_links(concept_id, siblings)
         if chosen.exercise is not None and chosen.exercise.kind == BY_HAND:
             return ByHandPage(navigator, concept_id, chosen.exercise, chosen.key == GUIDED, others)
         if chosen == offered[0] and awaits_run(navigator.tutor, concept_id):

@@ -13,7 +13,7 @@ from alg_desktop.ui.screens.practice.concept_list import ConceptList
 from alg_desktop.ui.screens.practice.navigator import Navigator
 from alg_desktop.ui.screens.practice.page import Page
 from alg_desktop.ui.screens.practice.page_parts import heading, link, repeated_slip_card, section
-from alg_desktop.ui.widgets.basics import card, label
+from alg_desktop.ui.widgets.basics import card, label, named
 from alg_desktop.ui.widgets.layouts import FlowLayout, Item
 
 
@@ -31,12 +31,9 @@ class TodayPage(Page):
             offer = link(navigator.to_page("Take the placement check", "placement"), "skip")
             text = label("Know some of this already? A few questions will find where to begin.")
             items += [2, card(text, FlowLayout(offer), kind="sunken", spacing=2)]
-        others = learning_order(
-            navigator.course, navigator.course.concepts_by_id.keys() - set(route)
-        )
-        search = QLineEdit()
-        search.setAccessibleName("Find a concept to practise")
-        search.setPlaceholderText("Find a concept")
+        course = navigator.course
+        others = learning_order(course, course.concepts_by_id.keys() - set(route))
+        search = named(QLineEdit(placeholderText="Find a concept"), "Find a concept to practise")
         groups = {"On your route": route, "Beyond it": others}
         concepts = ConceptList(navigator, groups, shows_reviews=not self.tutor.due())
         search.textChanged.connect(concepts.set_filter)
@@ -52,19 +49,16 @@ class TodayPage(Page):
                 queue = advice.daily_queue(self.tutor)
                 later = len(self.tutor.due()) - len(queue)
                 missed = len(missed_for_today(self.tutor))
-                return (
-                    f"{counted(len(queue), 'concept') if queue else counted(missed, 'question')} "
-                    "to review",
+                count = counted(len(queue), "concept") if queue else counted(missed, "question")
+                why = (
                     "The questions come mixed and unnamed, since knowing which idea to use is "
                     "part of remembering it."
-                    + (f" You missed {missed} of them in a lesson." if missed else "")
-                    + (
-                        f" {counted(later, 'more concept')} can wait for another day."
-                        if later
-                        else ""
-                    ),
-                    navigator.to_page("Start the review", "review"),
                 )
+                if missed:
+                    why += f" You missed {missed} of them in a lesson."
+                if later:
+                    why += f" {counted(later, 'more concept')} can wait for another day."
+                return f"{count} to review", why, navigator.to_page("Start the review", "review")
             case Action.GO_BACK:
                 return (
                     f"Go back to “{title}”",

@@ -1,19 +1,22 @@
 """Your code: every task, and the picture of the model with the learner's parts marked."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
+from alg_desktop.exports.own_gpt import export_code, unused_folder
 from alg_desktop.figures.model_map import PARTS, ModelMap
 from alg_desktop.practice.coding.task import Task
 from alg_desktop.practice.coding.tasks import GROUPS, TASKS
 from alg_desktop.tutor.own_code import own_parts, passed_code
 from alg_desktop.ui.plots.model_picture import ModelPicture
 from alg_desktop.ui.screens.base import Move
-from alg_desktop.ui.screens.practice.code_export import ask_to_export
 from alg_desktop.ui.screens.practice.navigator import Navigator
 from alg_desktop.ui.screens.practice.page import Page
 from alg_desktop.ui.screens.practice.page_parts import heading, link
 from alg_desktop.ui.screens.practice.spread import Spread
 from alg_desktop.ui.widgets.basics import label
+from alg_desktop.ui.widgets.dialogs import choose_folder, tell
 from alg_desktop.ui.widgets.layouts import FlowLayout, add, column, holding, refill
 
 _INTRODUCTION = (
@@ -37,7 +40,7 @@ class YourCodePage(Page):
         work = column(label(_INTRODUCTION, "reading"), tasks, spacing=18)
         self.set_body(Spread(model, work, column()))
         self._show_part("")
-        export = Move("Export…", lambda: ask_to_export(self, self.tutor.records))
+        export = Move("Export…", self._ask_to_export)
         following = navigator.to_next_task(self._passed)
         train = navigator.to_own_training() if self._passed else None
         self.offer(*filter(None, (following, train, export)))
@@ -55,3 +58,15 @@ class YourCodePage(Page):
             return
         links = [self._link(task) for task in TASKS.values() if part in task.parts]
         refill(self._about_part, label(PARTS[part].job), FlowLayout(*links, spacing=4))
+
+    def _ask_to_export(self) -> None:
+        choose_folder(self, "Where to put the new folder", self._export_into)
+
+    def _export_into(self, place: Path) -> None:
+        folder = unused_folder(place)
+        export_code(passed_code(self.tutor.records), folder)
+        text = (
+            f"Your GPT is in {folder}. It needs only Python and NumPy. In that folder, run:\n\n"
+            'python train.py TEXT.txt\npython sample.py "The "'
+        )
+        tell(self, "Exported", text)

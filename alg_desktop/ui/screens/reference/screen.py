@@ -34,12 +34,10 @@ class ReferenceScreen(Screen):
         self._readable: list[tuple[Source, str]] = []
         has_handbook = any(source.kind == "handbook" for source in context.course.sources)
         titles = {key: title for key, (title, _) in _PAGES.items()}
-        self._tabs = Segmented(
-            "Page", titles | {"sources": "Handbook" if has_handbook else "Sources"}
-        )
+        titles["sources"] = "Handbook" if has_handbook else "Sources"
+        self._tabs = Segmented("Page", titles)
         self._tabs.changed.connect(self._show_page)
-        self._search = named(QLineEdit(placeholderText="Search"), "Search this page")
-        self._search.setMaxLength(200)
+        self._search = named(QLineEdit(placeholderText="Search", maxLength=200), "Search this page")
         pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         pause.timeout.connect(self._show_page)
         self._search.textChanged.connect(lambda: pause.start())
@@ -102,9 +100,8 @@ class ReferenceScreen(Screen):
         reading = tab == "sources" and bool(self._readable)
         self._search.setVisible(tab != "sources")
         self._chapters.setVisible(reading)
-        self._next_source.setVisible(
-            reading and self._chapters.currentIndex() < len(self._readable) - 1
-        )
+        has_next = self._chapters.currentIndex() + 1 < len(self._readable)
+        self._next_source.setVisible(reading and has_next)
         view = self._source if reading else self._page
         self._views.setCurrentWidget(view)
         self.setFocusProxy(view)

@@ -65,11 +65,8 @@ class SourceView(QWidget):
         self._show_part()
 
     def _show_part(self) -> None:
-        self.page.set_markdown(
-            source_markdown(
-                *cut_part(self._text, self._parts.number, self._span), is_web_page(self._source)
-            )
-        )
+        part, span = cut_part(self._text, self._parts.number, self._span)
+        self.page.set_markdown(source_markdown(part, span, is_web_page(self._source)))
 
     def _offer_menu(self, position: QPoint) -> None:
         for action in self._menu.actions():
