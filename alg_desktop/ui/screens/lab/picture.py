@@ -26,7 +26,7 @@ def prepare() -> QCoreApplication:
     """Fonts need an application, though not a display."""
     application = QGuiApplication.instance() or QGuiApplication(["alg", "-platform", "offscreen"])
     # Only the one that the picture uses: the rest would cost time and a megabyte.
-    QFontDatabase.addApplicationFont(str(paths.resource("fonts", "Inter-Regular.otf")))
+    QFontDatabase.addApplicationFont(str(paths.resource("fonts", "Inter-Regular.ttf")))
     colour_scale(signed=False)  # Now, while another thread still runs the model.
     return application
 
