@@ -7,7 +7,7 @@ something derived from them rebuilds it in `changeEvent` when `is_restyle(event)
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QEvent
@@ -16,7 +16,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase
 from alg_desktop import paths
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # Caches are keyed by it, and hashing every field is slow.
 class Colours:
     dark: bool
     paper: str  # the window
@@ -119,6 +119,7 @@ class _Current:
 
 
 _current = _Current()
+_ON_WHITE = replace(LIGHT, paper=LIGHT.surface, sunken=LIGHT.surface)
 
 
 def select(dark: bool, scale: float) -> None:
@@ -129,8 +130,7 @@ def select(dark: bool, scale: float) -> None:
 @contextmanager
 def on_white() -> Iterator[None]:
     """For a picture that leaves the app: the light colours, on a white ground."""
-    before, white = _current.colours, LIGHT.surface
-    _current.colours = replace(LIGHT, paper=white, sunken=white)
+    before, _current.colours = _current.colours, _ON_WHITE
     try:
         yield
     finally:
@@ -142,10 +142,14 @@ def colours() -> Colours:
 
 
 def tone_colour(tone: str, alpha: float = 1.0) -> QColor:
-    """`tone` names a field of `Colours`."""
-    colour = QColor(getattr(_current.colours, tone))
-    if alpha != 1:
-        colour.setAlphaF(alpha)
+    """`tone` names a field of `Colours`. The colour is shared, so change only a copy of it."""
+    return _colour(getattr(_current.colours, tone), alpha)
+
+
+@lru_cache(maxsize=512)
+def _colour(name: str, alpha: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(alpha)
     return colour
 
 

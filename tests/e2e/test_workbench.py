@@ -293,11 +293,14 @@ def test_a_hidden_view_does_no_work(bench):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("all_stages", [False, True])
 @pytest.mark.parametrize("tokens", [4, 24, 300])
-def test_partial_repaints_leave_the_same_pixels_as_a_full_one(bench, tokens):
+def test_partial_repaints_leave_the_same_pixels_as_a_full_one(bench, tokens, all_stages):
     rng = np.random.default_rng(tokens)
     x, (w_q, w_k, w_v) = rng.standard_normal((tokens, 3)).round(1), rng.standard_normal((3, 3, 2))
     open_scene(bench, Scene(x=x, w_q=w_q, w_k=w_k, w_v=w_v, causal=True))
+    if all_stages:
+        bench.click("All stages")
     bench.settle()
     bench.find(MatrixEditor, "X").setFocus()
     before = on_screen(bench)

@@ -85,7 +85,7 @@ class Cells(Plot):
 
     def key_pressed(self, event: QKeyEvent) -> bool:
         key, text, editable = event.key(), event.text().strip(), self.cell_limits() is not None
-        if key in _NUDGES and event.modifiers() & Qt.KeyboardModifier.AltModifier:
+        if key in _NUDGES and Qt.KeyboardModifier.AltModifier in event.modifiers():
             self.nudge(_NUDGES[key] * stride(event))
         elif key in ARROW_STEPS:
             steps, shape = ARROW_STEPS[key], self.numbers().values.shape

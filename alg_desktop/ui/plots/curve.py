@@ -41,8 +41,10 @@ class Curve(Plot):
         self.series: Sequence[Series] = ()
         self.least_steps = 50
         self.ceiling = math.inf  # A line that rises above this leaves the picture.
-        self.zoom_view = _Lines(self)
-        self.zoom_view.show()
+        self.use_zoom_view(True)
+
+    def make_zoom_view(self) -> ZoomView:
+        return _Lines(self)
 
     def set_series(self, *series: Series) -> None:
         self.series = series

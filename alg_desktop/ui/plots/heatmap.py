@@ -1,14 +1,13 @@
 """A matrix as coloured cells, with its numbers wherever they fit."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import format_shape, format_short
@@ -20,16 +19,25 @@ from alg_desktop.ui.plots.cells import Block, Cells
 from alg_desktop.ui.plots.grid import WHOLE_PIXELS_FROM, Grid
 from alg_desktop.ui.plots.lettering import lettering
 from alg_desktop.ui.plots.numerals import Numerals, numbers_fit
-from alg_desktop.ui.plots.palette import LEVELS, MASKED, ColourScale, Levels, colour_scale, extremes
-from alg_desktop.ui.plots.pixels import Pixels
+from alg_desktop.ui.plots.palette import (
+    LEVELS,
+    MASKED,
+    ColourScale,
+    Levels,
+    colour_scale,
+    extremes,
+    unmasked,
+)
+from alg_desktop.ui.plots.pixels import Pixels, paint_cells
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.painting import paint_box
 
 if TYPE_CHECKING:
     from alg_desktop.ui.plots.zoom_view import ZoomView
 
+_Sides: TypeAlias = list[tuple[QRect, QColor]]
 _CROWD = 1024  # cells
-_NO_LEVELS: Levels = np.zeros((0, 0), np.uint8)
+_GAPS_FROM = WHOLE_PIXELS_FROM + 4  # Smaller cells touch.
 
 
 class Heatmap(Cells):
@@ -60,7 +68,7 @@ class Heatmap(Cells):
         self._row: int | None = None
         self._heads = 1
         self._allowed: Mask | None = None
-        self.cell_levels = _NO_LEVELS
+        self.cell_levels: Levels = np.zeros((0, 0), np.uint8)
 
     def set_values(self, values: Array, limit: float | None = None) -> None:
         """`limit` fixes the colour scale, so that plots can share one."""
@@ -74,12 +82,11 @@ class Heatmap(Cells):
         if not (same_shape and self._arranged):
             self.rearrange()
             return
-        limit = self.limit
-        top, bottom = self._refresh_cells()
+        limit, rows = self.limit, self._refresh_cells()
         if limit != self.limit and not self.shows_numbers:
             self.data_changed(self.rect())  # The legend changes too.
-        elif top < bottom:
-            self.data_changed(self._band(top, bottom))
+        elif rows:
+            self.data_changed(self._band(rows.start, rows.stop))
         elif self.twin is not None or self.in_zoom_view:
             self.data_changed()
 
@@ -142,16 +149,17 @@ class Heatmap(Cells):
             above_legend = room.adjusted(0, 0, 0, -px(15))
             self.grid = grid = Grid.fit(above_legend, shape, labels, self._largest_cell)
         self.scale, self.zoomable = self.colours(), self.in_zoom_view or not self.shows_numbers
-        self._numerals = Numerals(grid, self.scale.inks, self.decimals)
-        self.cell_levels = _NO_LEVELS
+        self._cells: Numerals | Pixels | None = None
+        if self.shows_numbers:
+            self._cells = Numerals(grid, self.scale, self.decimals)
         area, self._gaps = grid.area, []
-        if min(grid.cell_width, grid.cell_height) >= WHOLE_PIXELS_FROM + 4:
+        if not self.shows_numbers and min(grid.cell_width, grid.cell_height) >= _GAPS_FROM:
             xs = range(area.x(), area.right(), int(grid.cell_width))[1:]
             ys = range(area.y(), area.bottom(), int(grid.cell_height))[1:]
             self._gaps = [QRect(x, area.y(), 1, area.height()) for x in xs]
             self._gaps += [QRect(area.x(), y, area.width(), 1) for y in ys]
         self._whole = grid
-        self._rings: Callable[..., list[tuple[QPen, QRect]]] = lru_cache(64)(partial(_rings, grid))
+        self._rings: Callable[..., _Sides] = lru_cache(64)(partial(_rings, grid))
         self._band = lru_cache(maxsize=64)(partial(grid.band, of=len(self._thinned(self.values))))
         self._refresh_cells()
         return area
@@ -162,58 +170,42 @@ class Heatmap(Cells):
             self.grid, self._rings = grid, partial(_rings, grid)
             self.update()
 
-    def _refresh_cells(self) -> tuple[int, int]:
-        """Bring the image and the numbers up to date. Returns the rows of it that changed."""
-        before, shown = self.cell_levels, self._thinned(self.values, self.shows_weights)
-        if self.shows_numbers:
-            self._numerals.choose_decimals(shown)
-        levels, is_zoomed = self.levels(shown, self._given_limit), self.in_zoom_view
+    def _refresh_cells(self) -> range:
+        """Bring the colours and the numbers up to date. Returns the rows of them that changed."""
+        cells, values, is_zoomed = self._cells, self.values, self.in_zoom_view
+        if isinstance(cells, Numerals):
+            levels = self.levels(values, self._given_limit, cells.write(values))
+        else:
+            levels = self.levels(self._thinned(values, self.shows_weights), self._given_limit, 0)
         if is_zoomed:  # The view gets every cell, in the colours that they had before the zoom.
-            levels = self.levels(self.values, self.limit)
+            levels = self.levels(values, self.limit, 0)
         self.cell_levels = levels
-        if (allowed := self._allowed) is not None and allowed.shape == self.values.shape:
+        if (allowed := self._allowed) is not None and allowed.shape == values.shape:
             levels[~(allowed if is_zoomed else self._thinned(allowed, peaks=True))] = MASKED
         if is_zoomed:
-            return 0, 0
-        if before is _NO_LEVELS:
-            self._pixels = Pixels(*levels.shape)
-            before = levels + 1
-        if self.shows_numbers:
-            first, last = self._numerals.update(shown, levels)
-        else:
-            differs = (levels != before).tobytes()
-            first, last = differs.find(1), differs.rfind(1)
-        if last < 0:
-            return 0, 0
-        columns = levels.shape[1]
-        top, bottom = first // columns, last // columns + 1
-        self.scale.pixels.take(levels[top:bottom], None, self._pixels.array[top:bottom], "clip")
-        return top, bottom
+            return range(0)
+        if cells is None:
+            cells = self._cells = Pixels(self.scale.pixels, levels)
+        return cells.colour(levels)
 
     def colours(self) -> ColourScale:
         return colour_scale(signed=not self.shows_weights)
 
-    def levels(self, shown: Array, given_limit: float | None) -> Levels:
+    def levels(self, shown: Array, given_limit: float | None, least: float) -> Levels:
+        """With a limit of `least` or more, what is written as zero is not painted as large."""
         # Numbered cells get headroom, as the deepest colours shout. In a crowd of cells the
         # extremes are rare, and a scale that reached them would leave the rest blank.
         reach = 1.25 if shown.size <= _CROWD else 1 / 3
-        low, high = extremes(shown)
         if self.shows_weights:
+            low, high = extremes(shown)
             fixed = given_limit or (1.0 if self.shows_numbers else None)
             if not fixed and self._allowed is not None and shown.size > _CROWD:
                 # A causal mask's first rows have weights near 1, which would blank the rest.
                 high = min(high, 30 * float(shown[::3, ::3].mean())) or high
             self.limit = limit = fixed or min(1.0, round_limit(reach * high))
             return self.scale.levels(shown, limit, within=low >= 0 and high <= limit)
-        masked = shown == -math.inf if low == -math.inf else None
-        if masked is not None:
-            shown = np.where(masked, 0, shown)
-            low, high = extremes(shown)
-        largest = max(-low, high)
-        limit = given_limit or round_limit(reach * largest)
-        if self.shows_numbers:  # What is written as zero must not be painted as large.
-            limit = max(limit, self._numerals.least_limit)
-        self.limit = limit
+        shown, masked, largest = unmasked(shown)
+        self.limit = limit = max(given_limit or round_limit(reach * largest), least)
         levels = self.scale.levels(shown, limit, within=largest <= limit)
         if masked is not None:
             levels[masked] = MASKED
@@ -249,25 +241,23 @@ class Heatmap(Cells):
         high = "≥ " * clipped + format_short(self.limit)
         middle = area.bottom() + px(10)
         strip = QRect(area.x() + letters.width(low) + px(4), middle - px(3), px(48), px(6))
-        ramp = Pixels(1, LEVELS)
-        ramp.array[0] = self.scale.pixels[:LEVELS]
-        painter.drawImage(strip, ramp.image)
+        paint_cells(painter, strip, self.scale.pixels, np.arange(LEVELS)[None])
         letters.draw(painter, area.x(), middle, low, 0)
         letters.draw(painter, strip.right() + px(5), middle, high, 0)
 
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
-        grid = self.grid
-        if self.drawing_vectors and self.values.size == self.cell_levels.size <= 4 * _CROWD:
+        if isinstance(cells := self._cells, Numerals):
+            painter.fillRect(exposed & self.data_area, self.ground)  # for the gaps
+            cells.paint(painter, exposed)
+        elif self.drawing_vectors and self.values.size == self.cell_levels.size <= 4 * _CROWD:
             self._paint_squares(painter)
-        else:
-            painter.drawImage(grid.area, self._pixels.image)
-        if self._gaps:  # Qt fills thin rectangles sooner than it strokes lines.
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self.ground)
-            painter.drawRects(self._gaps)
-        if self.shows_numbers:
-            self._numerals.paint(painter, exposed)
-        self.paint_marks(painter)
+        elif cells is not None:
+            painter.drawImage(self.data_area, cells.image)
+        fill, ground = painter.fillRect, self.ground
+        for gap in self._gaps:  # Qt fills thin rectangles sooner than it strokes lines.
+            fill(gap, ground)
+        if self._heads > 1 or self.lit or self.has_selection or self._row is not None:
+            self.paint_marks(painter)
 
     def paint_marks(self, painter: QPainter) -> None:
         grid = self.grid
@@ -276,10 +266,8 @@ class Heatmap(Cells):
                 edge = grid.span(0, head * grid.columns // self._heads, grid.rows, grid.columns)
                 painter.fillRect(edge.x() - 1, edge.y(), 2, edge.height(), tone_colour("ink"))
         for outline in self._outlines():
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for pen, box in self._rings(*outline):
-                painter.setPen(pen)
-                painter.drawRect(box)
+            for side in self._rings(*outline):
+                painter.fillRect(*side)
 
     def _outlines(self) -> list[tuple[Block, str, int]]:
         """The marked row, the lit blocks and the selection, each with its tone and thickness."""
@@ -293,8 +281,8 @@ class Heatmap(Cells):
 
     def _paint_squares(self, painter: QPainter) -> None:
         """For SVG, whose viewers would blur an enlarged image."""
-        for (i, j), pixel in np.ndenumerate(self.scale.pixels[self.cell_levels]):
-            painter.fillRect(self.grid.span(i, j, i + 1, j + 1), QColor(int(pixel)))
+        for (i, j), level in np.ndenumerate(self.cell_levels):
+            painter.fillRect(self.grid.span(i, j, i + 1, j + 1), self.scale.fills[level])
 
     def pressed_at(self, place: QPointF) -> None:
         if (cell := self.grid.cell_at(place.x(), place.y())) is not None:
@@ -309,11 +297,15 @@ class Heatmap(Cells):
         return super().key_pressed(event)
 
 
-def _rings(grid: Grid, block: Block, tone: str, width: int) -> list[tuple[QPen, QRect]]:
-    """The one-pixel rectangles that outline a block."""
-    box, pen = grid.span(*block) & grid.area, QPen(tone_colour(tone), 1)
-    rings = [(pen, box.adjusted(inset, inset, -1 - inset, -1 - inset)) for inset in range(width)]
+def _rings(grid: Grid, block: Block, tone: str, width: int) -> _Sides:
+    """The sides of a block's outline."""
+    box = grid.span(*block) & grid.area
+    rings = [(box, width, tone)]
     if width > 1 and min(box.width(), box.height()) > 12:  # A halo, to show on any colour.
-        halo = QPen(tone_colour("highlight" if tone == "warn" else "surface"), 1)
-        rings.insert(0, (halo, box.adjusted(2, 2, -3, -3)))
-    return rings
+        rings.append((box.adjusted(2, 2, -2, -2), 1, "highlight" if tone == "warn" else "surface"))
+    sides = []
+    for ring, by, ink in rings:
+        across, down = ring.width() - by, ring.height() - by
+        cuts = (0, 0, 0, -down), (0, down, 0, 0), (0, 0, -across, 0), (across, 0, 0, 0)
+        sides += [(ring.adjusted(*cut), tone_colour(ink)) for cut in cuts if not ring.isEmpty()]
+    return sides

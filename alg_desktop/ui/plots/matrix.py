@@ -23,8 +23,6 @@ from alg_desktop.ui.plots.numerals import needed_decimals
 from alg_desktop.ui.plots.palette import colour_scale
 from alg_desktop.ui.theme import px, tone_colour
 
-INSIDE = (4, 4, -4, -4)  # the part of a cell that is clear of its rounded edge
-
 
 class Look(NamedTuple):
     text: str
@@ -172,10 +170,7 @@ class Matrix(Cells):
         bottom, right = self._row_and_column(area.right(), area.bottom())
         for cell in product(range(top, bottom + 1), range(left, right + 1)):
             box, look = self.cell_rect(*cell), self.look(cell)
-            if box.adjusted(*INSIDE) == exposed:  # Just the number changed. Edges are slow.
-                painter.fillRect(exposed, look.ground)
-            else:
-                self.paint_box(painter, cell, box, look)
+            self.paint_box(painter, cell, box, look)
             write_in(painter, box.adjusted(3, 0, -3, 0), look.text, look.ink, look.size)
 
     def paint_box(self, painter: QPainter, cell: tuple[int, int], box: QRect, look: Look) -> None:
@@ -200,12 +195,13 @@ class Matrix(Cells):
                 round_limit(max(0.1, float(np.nanmax(abs(self.values))))) if scale.signed else 1.0
             )
             level = scale.levels(np.array([value]), limit)[0]
-            ground, ink = QColor(int(scale.pixels[level])), scale.inks[level]
+            ground, ink = scale.fills[level], scale.inks[level]
         edge = QPen(tone_colour("outline" if self.edits else "line"), 1)
         if lit:
             edge = QPen(tone_colour("warn"), 2 if self.shown.shade else 1)
         if self._faint[cell] or blank:
             edge.setStyle(Qt.PenStyle.DashLine)
+            ground = QColor(ground)
             ground.setAlphaF(0.4 if lit else 0)
         if cell == self.cell and (self.marks_cell or self.hasFocus()) and not self.pictured:
             edge = QPen(tone_colour("ink" if self.hasFocus() else "accent"), 2.5)

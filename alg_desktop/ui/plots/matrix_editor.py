@@ -19,8 +19,8 @@ from alg_desktop.numbers.tensors import Tensor, is_nested, printed_tensor
 from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.cells import Block
 from alg_desktop.ui.plots.grid import label_width
-from alg_desktop.ui.plots.lettering import lettering
-from alg_desktop.ui.plots.matrix import INSIDE, Look, Matrix
+from alg_desktop.ui.plots.lettering import lettering, write_in
+from alg_desktop.ui.plots.matrix import Look, Matrix
 from alg_desktop.ui.plots.numerals import cell_text, needed_decimals, shared_decimals
 from alg_desktop.ui.theme import px, tone_colour
 
@@ -66,8 +66,7 @@ class MatrixEditor(Matrix):
             self.show_grid(replace(self.shown, values=values, rows=rows))
             self._start_afresh()
         elif self._offering:
-            inside = self.cell_rect(*self.cell).adjusted(*INSIDE)
-            self.data_changed(None if self._choose_decimals() else inside)
+            self.data_changed(None if self._choose_decimals() else self._inside_cursor())
         elif values is not before:  # The change came from elsewhere, such as Undo.
             self._start_afresh()
             self.rearrange()
@@ -243,6 +242,8 @@ class MatrixEditor(Matrix):
             bar.setVisible(shown < count)
             in_view.append(range(bar.value(), bar.value() + shown))
         area = self.place_cells(first, *in_view)
+        self._text_size = 13 if width >= px(43) and height >= px(22) else 11
+        self._characters = (first.width() - 4) // lettering(self._text_size).width("0")
         self._choose_decimals()
         if self.field is not None and self.typing:
             self.field.setGeometry(self.cell_rect(*self.cell))
@@ -270,25 +271,19 @@ class MatrixEditor(Matrix):
     def labels(self) -> tuple[Sequence[str], Sequence[str]]:
         return self.shown.rows or numbered(len(self.values)), numbered(self.values.shape[1])
 
-    def _text_size(self) -> int:
-        return 13 if self._first.width() >= px(43) and self._first.height() >= px(22) else 11
-
-    def _characters(self) -> int:
-        return (self._first.width() - 4) // lettering(self._text_size()).width("0")
-
     def _choose_decimals(self) -> bool:
         """One number of decimals for all the cells in view. Returns whether it changed."""
         before, (rows, columns) = self._decimals, self._in_view
         seen = self.values[rows.start : rows.stop, columns.start : columns.stop]
-        self._decimals = shared_decimals(seen, self._characters(), needed_decimals(seen, 3))
+        self._decimals = shared_decimals(seen, self._characters, needed_decimals(seen, 3))
         return self._decimals != before
 
     def look(self, cell: tuple[int, int]) -> Look:
-        (row, column), value, size = cell, self.values.item(cell), self._text_size()
+        (row, column), value, size = cell, self.values.item(cell), self._text_size
         if fault := self._faults.get(cell):
             bad = tone_colour("bad")
             return Look(fault[0].strip() or "?", size, bad, tone_colour("bad_soft"), QPen(bad, 2))
-        text = cell_text(value, self._characters(), self._decimals)
+        text = cell_text(value, self._characters, self._decimals)
         if 0 < abs(value) < 0.5 * 10**-self._decimals:  # It is not passed off as 0.
             text = format_short(value, self._decimals)
         lit = any(t <= row < b and left <= column < right for t, left, b, right in self._lit_blocks)
@@ -302,6 +297,18 @@ class MatrixEditor(Matrix):
             )
         ground = tone_colour("highlight" if lit else "surface")
         return Look(text, size, tone_colour("ink"), ground, edge)
+
+    def _inside_cursor(self) -> QRect:
+        """The part of the cursor's cell that is clear of its rounded edge."""
+        return self.cell_rect(*self.cell).adjusted(4, 4, -4, -4)
+
+    def paint_data(self, painter: QPainter, exposed: QRect) -> None:
+        if exposed == self._inside_cursor():  # Just the number changed. Edges are slow.
+            look = self.look(self.cell)
+            painter.fillRect(exposed, look.ground)
+            write_in(painter, exposed.adjusted(-1, 0, 1, 0), look.text, look.ink, look.size)
+        else:
+            super().paint_data(painter, exposed)
 
     def paint_box(self, painter: QPainter, cell: tuple[int, int], box: QRect, look: Look) -> None:
         super().paint_box(painter, cell, box, look)

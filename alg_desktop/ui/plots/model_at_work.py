@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from alg_desktop.figures.model_map import ModelMap, ModelNumbers
 from alg_desktop.nn.ops import Array
@@ -166,7 +166,7 @@ def _paint_layers(
     levels = scale.levels(numbers.layer_chances, 1).tolist()
     for layer, (cell, level) in enumerate(zip(places.layers, levels, strict=True)):
         box = cell.adjusted(0, 0, -1 if count > 12 else -px(4), -1)
-        paint_box(painter, box, QColor(int(scale.pixels[level])), "line", radius=px(3))
+        paint_box(painter, box, scale.fills[level], "line", radius=px(3))
         guess = f": {numbers.layer_guesses[layer].label}" if box.width() > px(64) else ""
         write_in(painter, box, f"{layer}{guess}", scale.inks[level], 12 if guess else 10)
     chosen = places.layers[numbers.layer].adjusted(-2, -2, 1 if count > 12 else 2 - px(4), 1)

@@ -1,18 +1,21 @@
-"""The numbers in a heatmap's cells, shaped once and kept until their values change."""
+"""The numbers in a matrix's cells: how many decimals they get, and painting them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import repeat
+from operator import ne
 
 import numpy as np
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QColor, QPainter, QStaticText
+from PySide6.QtGui import QPainter
 
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import format_number
 from alg_desktop.ui.plots.grid import Grid
 from alg_desktop.ui.plots.lettering import Lettering, Shaped, lettering
-from alg_desktop.ui.plots.palette import MASKED, Levels, extremes
+from alg_desktop.ui.plots.palette import MASKED, ColourScale, Levels, extremes
+from alg_desktop.ui.plots.pixels import changed_rows
 from alg_desktop.ui.theme import px
 
 
@@ -56,73 +59,61 @@ def _own_decimals(value: float) -> int:
 
 
 @cache
-def _shaper(letters: Lettering, characters: int, decimals: int) -> Callable[[float], Shaped]:
-    """It is given rounded values, so that most have been seen before."""
-    return lru_cache(maxsize=2048)(lambda v: letters.shaped(cell_text(v, characters, decimals)))
+def _shaper(letters: Lettering, characters: int, decimals: int) -> Callable[[str], Shaped]:
+    """It is given rounded values, as text, so that most have been seen before."""
+    return lru_cache(2048)(lambda v: letters.shaped(cell_text(float(v), characters, decimals)))
 
 
 class Numerals:
-    """Cells are counted along the rows."""
+    """The cells of a matrix that is small enough to number, each with its colour."""
 
-    def __init__(self, grid: Grid, inks: Sequence[QColor], decimals: int) -> None:
-        self._inks, self._columns = inks, grid.columns
-        self._left, self._top = grid.area.x(), grid.area.y()
-        self._width, self._height = int(grid.cell_width), int(grid.cell_height)
-        roomy = self._width >= px(26 + 12 * decimals) and self._height >= px(22)
-        size = 13 if roomy else 11 if self._width >= px(38) else 10
-        if self._width >= px(76) and self._height >= px(46):
+    def __init__(self, grid: Grid, scale: ColourScale, decimals: int) -> None:
+        self._scale, self._columns, self._top = scale, grid.columns, grid.area.y()
+        width, self._height = int(grid.cell_width), int(grid.cell_height)
+        roomy = width >= px(26 + 12 * decimals) and self._height >= px(22)
+        size = 13 if roomy else 11 if width >= px(38) else 10
+        if width >= px(76) and self._height >= px(46):
             size = 16
         self._letters = letters = lettering(size)
         slack = px(1) if decimals < 3 else -px(3)  # A third decimal is not worth crowding for.
-        self._characters = int((self._width + slack) / letters.width("0"))
-        self._most = self.decimals = decimals
-        word_fits = letters.width("masked") + px(4) < self._width
-        self._hidden = letters.shaped("masked" if word_fits else "–")
-        self._values: list[float] = []
-        self._levels: list[int] = []
-        self._texts: list[tuple[int, int, QStaticText]] = []
+        self._characters = int((width + slack) / letters.width("0"))
+        self._most = self._decimals = decimals
+        self._hidden = letters.shaped("masked" if letters.width("masked") + px(4) < width else "–")
+        self._texts: list[str] = []
+        # Each cell's level and text; then its box, twice its middle, and the top of its text.
+        self._cells = [(MASKED, "")] * (grid.rows * grid.columns)
+        self._places: list[tuple[QRect, int, int]] = []
+        for row, column in np.ndindex(grid.rows, grid.columns):
+            box = grid.span(row, column, row + 1, column + 1)
+            top = box.y() + (self._height - letters.height + 1) // 2
+            inside_gaps = box.adjusted(int(column > 0), int(row > 0), 0, 0)
+            self._places.append((inside_gaps, 2 * box.x() + width + 1, top))
 
-    def choose_decimals(self, values: Array) -> None:
-        if (decimals := shared_decimals(values, self._characters, self._most)) != self.decimals:
-            self.decimals, self._texts = decimals, []
+    def write(self, values: Array) -> float:
+        """Returns the least colour limit at which a cell that reads as zero is all but blank."""
+        self._decimals = decimals = shared_decimals(values, self._characters, self._most)
+        self._texts = list(map(format, values.ravel().tolist(), repeat(f"z.{decimals}f")))
+        return 10.0 ** (1 - decimals)
 
-    @property
-    def least_limit(self) -> float:
-        """With this colour limit or more, a cell that reads as zero is all but blank."""
-        return 10.0 ** (1 - self.decimals)
-
-    def update(self, cells: Array, cell_levels: Levels) -> tuple[int, int]:
-        """Returns the first and the last cell that now look different, or -1 twice."""
-        values, levels = cells.ravel().tolist(), cell_levels.ravel().tolist()
-        if not self._texts:
-            self._values, self._levels = [math.nan] * len(values), [-1] * len(values)
-            self._texts = [(0, 0, QStaticText())] * len(values)
-        old_values, old_levels, texts = self._values, self._levels, self._texts
-        self._values, self._levels = values, levels
-        shape = _shaper(self._letters, self._characters, self.decimals)
-        width, height, columns = self._width, self._height, self._columns
-        left, top = self._left, self._top + (height - self._letters.height + 1) // 2
-        first, last, decimals = -1, -1, self.decimals
-        for index, value in enumerate(values):
-            differs = levels[index] != old_levels[index]
-            if differs or value != old_values[index]:
-                hidden = value == 0 and levels[index] == MASKED
-                shaped, length = self._hidden if hidden else shape(round(value, decimals))
-                if shaped is not texts[index][2]:
-                    x = left + index % columns * width + (width - length + 1) // 2
-                    texts[index], differs = (x, top + index // columns * height, shaped), True
-            if differs:
-                first, last = index if first < 0 else first, index
-        return first, last
+    def colour(self, levels: Levels) -> range:
+        """Returns the rows that now look different."""
+        cells = list(zip(levels.ravel().tolist(), self._texts, strict=True))
+        differs, self._cells = bytes(map(ne, cells, self._cells)), cells
+        return changed_rows(differs, self._columns)
 
     def paint(self, painter: QPainter, exposed: QRect) -> None:
-        height, inks, columns = self._height, self._inks, self._columns
+        height, columns = self._height, self._columns
         first = max(0, (exposed.top() - self._top) // height) * columns
         end = max(0, (exposed.bottom() - self._top) // height + 1) * columns
+        shape = _shaper(self._letters, self._characters, self._decimals)
+        fills, inks, pen = self._scale.fills, self._scale.inks, None
+        fill, draw = painter.fillRect, painter.drawStaticText
         painter.setFont(self._letters.font)
-        draw, pen = painter.drawStaticText, None
-        for text, level in zip(self._texts[first:end], self._levels[first:end], strict=True):
+        cells = zip(self._cells[first:end], self._places[first:end], strict=True)
+        for (level, text), (box, middles, top) in cells:
+            fill(box, fills[level])
             if inks[level] is not pen:
                 pen = inks[level]
                 painter.setPen(pen)
-            draw(*text)
+            shaped, length = self._hidden if level == MASKED and not float(text) else shape(text)
+            draw((middles - length) // 2, top, shaped)

@@ -1,5 +1,6 @@
 """Colour scales, as tables that NumPy can index."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from alg_desktop.nn.ops import Array
+from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.ui import theme
 from alg_desktop.ui.theme import tone_colour
 
@@ -24,6 +25,7 @@ MASKED = LEVELS  # one more entry, for -inf
 class ColourScale:
     signed: bool
     pixels: NDArray[np.uint32]  # as QImage's RGB32
+    fills: list[QColor]  # the same colours
     inks: list[QColor]  # a readable text colour for each level
 
     def levels(self, values: Array, limit: float, within: bool = False) -> NDArray[np.uint8]:
@@ -49,16 +51,24 @@ def _colour_scale(signed: bool, colours: theme.Colours) -> ColourScale:
     table = np.array([np.interp(places, range(len(stops)), each) for each in channels], int).T
     fills = [QColor(*entry) for entry in table.tolist()]
     shared = {name: QColor(name) for name in ("#000000", "#FFFFFF")}
-    return ColourScale(
-        signed,
-        np.array([each.rgb() for each in (*fills, QColor(colours.line))], dtype=np.uint32),
-        [*(shared[theme.text_on(fill)] for fill in fills), QColor(colours.muted)],
-    )
+    inks = [*(shared[theme.text_on(fill)] for fill in fills), QColor(colours.muted)]
+    fills.append(QColor(colours.line))
+    return ColourScale(signed, np.array([each.rgb() for each in fills], np.uint32), fills, inks)
 
 
 def extremes(values: Array) -> tuple[float, float]:
     """The least and the greatest. On a small array, `min` and `max` take several times as long."""
     return values.item(values.argmin()), values.item(values.argmax())
+
+
+def unmasked(values: Array) -> tuple[Array, Mask | None, float]:
+    """The values with 0 for each -inf, where those are, and the largest size of the rest."""
+    low, high = extremes(values)
+    if low != -math.inf:
+        return values, None, max(-low, high)
+    masked = values == -math.inf
+    values = np.where(masked, 0, values)
+    return values, masked, max(map(abs, extremes(values)))
 
 
 def ground_colour(widget: "QWidget") -> QColor:

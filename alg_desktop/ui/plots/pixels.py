@@ -15,17 +15,33 @@ from alg_desktop.ui.widgets.painting import paint_box
 
 
 class Pixels:
-    """An array and a QImage over the same memory. Write colours into one, and draw the other."""
+    """A matrix of levels, which are places in `colours`, as an image that follows its edits."""
 
-    def __init__(self, rows: int, columns: int) -> None:
-        self.array = np.empty((rows, columns), np.uint32)
-        self.image = QImage(self.array.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    def __init__(self, colours: NDArray[np.uint32], levels: Levels) -> None:
+        self._colours, self._levels, (rows, columns) = colours, levels, levels.shape
+        self._array = np.ascontiguousarray(
+            colours.take(levels, mode="clip")
+        )  # The image shares it.
+        self.image = QImage(
+            self._array.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32
+        )
+
+    def colour(self, levels: Levels) -> range:
+        """Returns the rows that now look different."""
+        rows = changed_rows((levels != self._levels).tobytes(), levels.shape[1])
+        self._levels, band = levels, slice(rows.start, rows.stop)
+        self._colours.take(levels[band], None, self._array[band], "clip")
+        return rows
+
+
+def changed_rows(differs: bytes, columns: int) -> range:
+    """From the first row to the last in which a cell differs. Each cell has a byte, 0 or 1."""
+    first, last = differs.find(1), differs.rfind(1)
+    return range(first // columns, last // columns + 1) if last >= 0 else range(0)
 
 
 def paint_cells(painter: QPainter, box: QRect, colours: NDArray[np.uint32], levels: Levels) -> None:
-    """Fill `box` with a matrix of `levels`, which are places in `colours`."""
-    pixels = Pixels(*levels.shape)
-    colours.take(levels, None, pixels.array, "clip")
+    pixels = Pixels(colours, levels)
     painter.drawImage(box, pixels.image)
 
 

@@ -50,6 +50,7 @@ class Plot(QWidget):
     twin: TableTwin | None = None
     zoom_view: "ZoomView | None" = None
     zoomable = False  # whether it holds more than it can show at its size
+    in_zoom_view = False
     always_in_zoom_view = False  # even when zoomed right out
     frames_zoom_view = False  # whether that covers just `data_area`, inside the plot's own frame
     has_children = False  # whether `arrange` moves widgets, and so cannot wait for a paint
@@ -110,12 +111,13 @@ class Plot(QWidget):
         self._place_children()
 
     def data_changed(self, area: QRect | None = None) -> None:
-        if area is not None or not self.in_zoom_view:
+        view = self.zoom_view if self.in_zoom_view else None
+        if area is not None or view is None:
             self.update(self.data_area if area is None else area)
         if self.twin is not None:
             self.twin.source.load(self.numbers())
-        if self.zoom_view is not None and self._arranged and self.in_zoom_view:
-            self.zoom_view.redraw()
+        if view is not None and self._arranged:
+            view.redraw()
 
     def ensure_arranged(self) -> None:
         if not self._arranged:
@@ -125,10 +127,6 @@ class Plot(QWidget):
             self.data_area = self.arrange(room)
             if self.zoom_view is not None and self.in_zoom_view:
                 self.zoom_view.place(self.data_area if self.frames_zoom_view else room)
-
-    @property
-    def in_zoom_view(self) -> bool:
-        return self.zoom_view is not None and not self.zoom_view.isHidden()
 
     @property
     def pictured(self) -> bool:
@@ -143,17 +141,19 @@ class Plot(QWidget):
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         """Magnify round a place on the plot, or else round its selection. 0 shows everything."""
-        if self.zoom_view is None:
-            self.zoom_view = self.make_zoom_view()
-        if not self.in_zoom_view:
-            self.zoom_view.show()
-            self.zoom_view.lower()  # beneath any twin
-            self.rearrange()
+        view = self.use_zoom_view(True)
         self.ensure_arranged()
-        self.zoom_view.zoom(factor, around)
-        if not (self.always_in_zoom_view or self.zoom_view.zoomed):
-            self.zoom_view.hide()
+        view.zoom(factor, around)
+        self.use_zoom_view(self.always_in_zoom_view or view.zoomed)
+
+    def use_zoom_view(self, wanted: bool) -> "ZoomView":
+        view = self.zoom_view = self.zoom_view or self.make_zoom_view()
+        if wanted != self.in_zoom_view:
+            self.in_zoom_view = wanted
+            view.setVisible(wanted)
+            view.lower()  # beneath any twin
             self.rearrange()
+        return view
 
     def set_blank(self, blank: bool) -> None:
         """Show only the caption, and take no input, until the numbers are there."""

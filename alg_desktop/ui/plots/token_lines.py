@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers.labelled import Numbers, label_at
@@ -27,6 +27,7 @@ class TokenLines(Plot):
         super().__init__(Caption(title, note="queries → their strongest keys"), height)
         self.weights: Array = np.zeros((1, 1))
         self.row: int | None = None
+        self._strokes: list[tuple[float, float, int]] = []
         self._labels: tuple[Sequence[str], Sequence[str]] = ((), ())
 
     def set_weights(
@@ -40,10 +41,11 @@ class TokenLines(Plot):
         frame = (weights.shape, (queries, keys), row)
         same_frame = frame == (self.weights.shape, self._labels, self.row)
         self.weights, self._labels, self.row = weights, (queries, keys), row
-        if same_frame:
-            self.data_changed()
-        else:
+        if not (same_frame and self._arranged):
             self.rearrange()
+            return
+        before, self._strokes = self._strokes, self._strongest()
+        self.data_changed(QRect() if self._strokes == before else None)
 
     def numbers(self) -> Numbers:
         return Numbers(self.weights, *self._labels)
@@ -54,12 +56,28 @@ class TokenLines(Plot):
             label_width(labels, count, room.width() / 3.5) + px(6)
             for labels, count in zip(self._labels, self.weights.shape, strict=True)
         )
-        self._colour = tone_colour("accent")
+        self._colour = QColor(tone_colour("accent"))
         self._pen = QPen(self._colour)
         self._pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self._widest = min(px(9), max(px(3), self._steps[1] * 0.6)) / (1 + (self.row is None))
+        self._strokes = self._strongest()
         area = room.adjusted(left, 0, -right, 0)
         self._edges = area.x() + 1, area.y(), area.right(), area.bottom()
         return area
+
+    def _strongest(self) -> list[tuple[float, float, int]]:
+        """Each line's opacity, width and cell. They go in steps, so a slight edit repaints none."""
+        one, widest = self.row is not None, self._widest
+        shown = self.weights[self.row] if one else self.weights.ravel()
+        most = min(len(shown), LINES_FOR_ONE_QUERY if one else LINES_FOR_ALL_QUERIES)
+        cells = shown.argpartition(-most)[-most:].tolist()
+        weights = [shown.item(cell) for cell in cells]
+        heaviest = max(weights)
+        return sorted(
+            (0.15 + round(24 * weight / heaviest) / 30, 0.8 + round(4 * weight * widest) / 4, cell)
+            for weight, cell in zip(weights, cells, strict=True)
+            if weight > _FAINTEST * heaviest
+        )
 
     def paint_frame(self, painter: QPainter) -> None:
         area = self.data_area
@@ -76,28 +94,16 @@ class TokenLines(Plot):
                 letters.write(painter, x, y, label_at(self._labels[side], index), anchor, room)
 
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
-        one = self.row is not None
-        shown = self.weights[self.row] if one else self.weights.ravel()
-        most = LINES_FOR_ONE_QUERY if one else LINES_FOR_ALL_QUERIES
-        if len(shown) > most:
-            strongest = shown.argpartition(-most)[-most:]
-            lines = sorted(zip(shown[strongest].tolist(), strongest.tolist(), strict=True))
-        else:
-            lines = sorted((weight, index) for index, weight in enumerate(shown.tolist()))
         (left, top, right, bottom), (query_step, key_step) = self._edges, self._steps
         painter.setClipRect(self.data_area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        widest = min(px(9), max(px(3), key_step * 0.6)) * (1 if one else 0.5)
-        heaviest, keys, colour, pen = lines[-1][0], self.weights.shape[1], self._colour, self._pen
-        for weight, index in lines:
-            if weight <= _FAINTEST * heaviest:
-                continue
-            query, key = divmod(index, keys)
-            width = 0.8 + weight * widest
+        row, keys, colour, pen = self.row, self.weights.shape[1], self._colour, self._pen
+        for opacity, width, cell in self._strokes:
+            query, key = divmod(cell, keys)
             low, high = top + width / 2 + 1, bottom - width / 2 - 1
-            start = min(max(top + ((self.row or query) + 0.5) * query_step, low), high)
+            start = min(max(top + ((row or query) + 0.5) * query_step, low), high)
             end = min(max(top + (key + 0.5) * key_step, low), high)
-            colour.setAlphaF(0.15 + 0.8 * weight / heaviest)
+            colour.setAlphaF(opacity)
             pen.setColor(colour)
             pen.setWidthF(1 if width < 1.6 else width)  # One pixel is many times quicker.
             painter.setPen(pen)

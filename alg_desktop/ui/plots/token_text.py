@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from alg_desktop.nn.ops import Array
@@ -102,7 +102,7 @@ class TokenText(Cells):
                 continue
             inside, ink = box.adjusted(1, 0, -1, 0), tone_colour(token.tone)
             if self._shaded and not math.isnan(value):
-                painter.fillRect(inside, QColor(int(scale.pixels[level])))
+                painter.fillRect(inside, scale.fills[level])
                 ink = scale.inks[level]
             rule = tone_colour("line" if token.tone == "ink" else token.tone, 0.8)
             painter.fillRect(inside.left(), box.bottom() - 1, inside.width(), 2, rule)

@@ -18,7 +18,7 @@ ARROW_STEPS = {  # down, across
 
 def stride(event: QKeyEvent) -> int:
     """Shift makes any step ten times as long."""
-    return 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+    return 10 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
 
 
 def on_keys(widget: QWidget, keys: str, act: Callable[[], object], inside: bool = False) -> None:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
 
 from alg_desktop.numbers.labelled import Numbers
 from alg_desktop.ui.plots.caption import Caption
@@ -39,7 +38,7 @@ def test_a_cell_that_reads_as_zero_is_pale(qtbot, limit):
     def lightness(value):
         plot.set_values(np.array([[value, 0.0]]), limit)
         plot.ensure_arranged()
-        return QColor(int(plot.scale.pixels[plot.cell_levels[0, 0]])).lightness()
+        return plot.scale.fills[plot.cell_levels[0, 0]].lightness()
 
     plot = Heatmap(decimals=3)
     qtbot.addWidget(plot)

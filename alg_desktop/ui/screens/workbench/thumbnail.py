@@ -1,11 +1,10 @@
 """One stage of the flow as a small live picture, which is also the button that enlarges it."""
 
-import math
 from collections.abc import Sequence
+from operator import gt
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from alg_desktop.nn.ops import Array, Mask
@@ -15,13 +14,49 @@ from alg_desktop.scenes.spans import Span
 from alg_desktop.ui import theme
 from alg_desktop.ui.plots.cells import Block
 from alg_desktop.ui.plots.lettering import lay_out, lettering
-from alg_desktop.ui.plots.palette import MASKED, colour_scale, extremes, ground_colour
+from alg_desktop.ui.plots.palette import MASKED, Levels, colour_scale, ground_colour, unmasked
 from alg_desktop.ui.plots.pixels import Pixels
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.keys import ARROW_STEPS
+from alg_desktop.ui.widgets.painting import paint_box, set_paint
 
-_MOST_CELLS = 64  # along a side
 _FAINTEST = 0.1  # The least colour limit, so that a gradient that has died looks blank.
+
+
+class _Picture:
+    """A matrix in colours, with at most one cell for each pixel of `area`."""
+
+    def __init__(
+        self, area: QRect, values: Array, limit: float | None, weights: bool, allowed: Mask | None
+    ) -> None:
+        self.area, self._room = area, (area.height(), area.width())
+        self._shape, self._weights = values.shape, weights
+        self._is_crowded = any(map(gt, values.shape, self._room))
+        self._scale = colour_scale(signed=not weights)
+        self.pixels = Pixels(self._scale.pixels, self._levels(values, limit, allowed))
+
+    def suits(self, values: Array, weights: bool) -> bool:
+        return values.shape == self._shape and weights == self._weights
+
+    def show(self, values: Array, limit: float | None, allowed: Mask | None) -> bool:
+        """Returns whether it now looks different."""
+        return bool(self.pixels.colour(self._levels(values, limit, allowed)))
+
+    def _levels(self, values: Array, limit: float | None, allowed: Mask | None) -> Levels:
+        crowded, weights = self._is_crowded, self._weights
+        self.drawn_from = values, limit, weights, allowed
+        if crowded:
+            values = thinned(values, *self._room, peaks=weights)
+        values, hidden, largest = unmasked(values)
+        if allowed is not None:
+            hidden = ~thinned(allowed, *self._room, peaks=True)
+            if crowded and weights:  # A causal mask's first rows would blank the rest.
+                limit = round_limit(min(largest, 6 * float(values.mean())))
+        limit = limit or round_limit(max(largest / (1 + crowded), _FAINTEST / 10**weights))
+        levels = self._scale.levels(values, limit, within=largest <= limit)
+        if hidden is not None:
+            levels[hidden] = MASKED
+        return levels
 
 
 class Thumbnail(QAbstractButton):
@@ -30,11 +65,9 @@ class Thumbnail(QAbstractButton):
         self._tone = tone or "ink"
         self._label = self._shape = ""
         self._is_low = False
-        self._size, self._area = (1, 1), QRect()
+        self._size = (1, 1)
         self._lit: Sequence[Block] = ()
-        self._levels = b""
-        self._pixels: Pixels | None = None
-        self._drawn_from: tuple[Array, float | None, bool, Mask | None] | None = None
+        self._picture: _Picture | None = None
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -46,47 +79,23 @@ class Thumbnail(QAbstractButton):
         self._arrange()
 
     def clear(self) -> None:
-        self._pixels = self._drawn_from = None
+        self._picture = None
         self.update()
 
     def set_values(
         self, values: Array, limit: float | None, weights: bool, allowed: Mask | None
     ) -> None:
-        self._drawn_from = values, limit, weights, allowed
-        if values.shape != self._size:
-            self._size, self._pixels = values.shape, None
-            self._arrange()
-        if crowded := max(values.shape) > _MOST_CELLS:
-            values = thinned(values, _MOST_CELLS, _MOST_CELLS, peaks=weights)
-        low, high = extremes(values)
-        hidden = None
-        if low == -math.inf:
-            hidden = values == -math.inf
-            values = np.where(hidden, 0, values)
-            low, high = extremes(values)
-        elif allowed is not None:
-            hidden = ~thinned(allowed, _MOST_CELLS, _MOST_CELLS, peaks=True)
-        largest, scale = max(-low, high), colour_scale(signed=not weights)
-        if crowded and weights and allowed is not None:
-            # A causal mask's first rows would blank the rest.
-            limit = round_limit(min(largest, 6 * float(values.mean())))
-        limit = limit or max(
-            round_limit(largest / 2 if crowded else largest), _FAINTEST / 10**weights
-        )
-        levels = scale.levels(values, limit, within=largest <= limit)
-        if hidden is not None:
-            levels[hidden] = MASKED
-        if self._pixels is None:
-            self._pixels, self._levels = Pixels(*levels.shape), b""
-        if (now := levels.tobytes() + bytes([weights])) != self._levels:
-            self._levels = now
-            scale.pixels.take(levels, None, self._pixels.array, "clip")
-            self.update(self._area)
+        if (picture := self._picture) is None or not picture.suits(values, weights):
+            self._size = values.shape
+            self._picture = _Picture(self._place_picture(), values, limit, weights, allowed)
+            self.update()
+        elif picture.show(values, limit, allowed):
+            self.update(picture.area)
 
     def set_lit(self, blocks: Sequence[Block]) -> None:
         if blocks != self._lit:
             self._lit = blocks
-            self.update(self._area)
+            self.update()
 
     @property
     def _is_tall(self) -> bool:
@@ -95,6 +104,11 @@ class Thumbnail(QAbstractButton):
     def _arrange(self) -> None:
         # The style sheet clears this on any button, and then each edit would repaint the arrows.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        if self._picture is not None:
+            self._picture = _Picture(self._place_picture(), *self._picture.drawn_from)
+        self.update()
+
+    def _place_picture(self) -> QRect:
         edge, (rows, columns) = px(4 if self._is_low else 6), self._size
         room = self.rect().adjusted(edge, edge, -edge, -edge)
         if self._is_tall:
@@ -104,9 +118,9 @@ class Thumbnail(QAbstractButton):
         # Square cells show the shape, until the picture would be a sliver.
         cell = min(room.width() / columns, room.height() / rows)
         width, height = (max(px(8), int(cell * count)) for count in (columns, rows))
-        self._area = QRect(0, 0, width, height)
-        self._area.moveCenter(room.center())
-        self.update()
+        area = QRect(0, 0, width, height)
+        area.moveCenter(room.center())
+        return area
 
     def sizeHint(self) -> QSize:
         return QSize(px(90), self.minimumSizeHint().height())
@@ -123,10 +137,7 @@ class Thumbnail(QAbstractButton):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if theme.is_restyle(event):
-            self._pixels = None
             self._arrange()
-            if self._drawn_from is not None:
-                self.set_values(*self._drawn_from)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROW_STEPS:
@@ -135,37 +146,34 @@ class Thumbnail(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, painter = self._area, QPainter(self)
-        if self._pixels is None or not area.contains(event.rect()):
-            self._paint_card(painter)
-        if self._pixels is not None:
-            painter.drawImage(area, self._pixels.image)
+        picture, painter = self._picture, QPainter(self)
+        if picture is None or picture.area != event.rect():
+            self._paint_card(painter, self._place_picture())
+        if picture is not None:
+            painter.drawImage(picture.area, picture.pixels.image)
             if self._lit and not self.property("pictured"):
-                self._paint_lit(painter)
+                self._paint_lit(painter, picture.area)
         painter.end()
 
-    def _paint_lit(self, painter: QPainter) -> None:
-        area, (rows, columns) = self._area, self._size
+    def _paint_lit(self, painter: QPainter, area: QRect) -> None:
+        rows, columns = self._size
         across, down = area.width() / columns, area.height() / rows
         painter.setClipRect(area)
-        painter.setPen(QPen(tone_colour("warn"), 2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        set_paint(painter, edge="warn", width=2)
         for top, left, bottom, right in self._lit:
             x, y = area.x() + int(left * across), area.y() + int(top * down)
             painter.drawRect(x, y, int((right - left) * across), int((bottom - top) * down))
 
-    def _paint_card(self, painter: QPainter) -> None:
-        chosen = self.isChecked()
+    def _paint_card(self, painter: QPainter, area: QRect) -> None:
+        chosen, low = self.isChecked(), self._is_low
         painter.fillRect(self.rect(), ground_colour(self))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         edge = "ink" if self.hasFocus() else "accent" if chosen else "line"
-        painter.setPen(QPen(tone_colour(edge), 1 if edge == "line" else 2))
-        painter.setBrush(tone_colour("accent_soft" if chosen else "surface"))
-        painter.drawRoundedRect(self.rect().toRectF().adjusted(1, 1, -1, -1), px(7), px(7))
+        card, fill = self.rect().adjusted(1, 1, -1, -1), "accent_soft" if chosen else "surface"
+        paint_box(painter, card, fill, edge, 1 if edge == "line" else 2, px(7))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillRect(self._area.adjusted(-1, -1, 1, 1), tone_colour("line"))
-        room = self.width() - 4 if self._is_tall else self._area.x() - px(7)
-        low, area = self._is_low, self._area
+        painter.fillRect(area.adjusted(-1, -1, 1, 1), tone_colour("line"))
+        room = self.width() - 4 if self._is_tall else area.x() - px(7)
         tops = area.top() - px(17 if low else 20), area.bottom() + px(2 if low else 4)
         lines = Span(self._label, self._tone, strong=True), Span(self._shape, "muted")
         if not self._is_tall:

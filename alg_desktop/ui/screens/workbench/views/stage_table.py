@@ -28,12 +28,12 @@ class StageTable(Heatmap):
     def colours(self) -> ColourScale:
         signed, shares = colour_scale(signed=True), colour_scale(signed=False)
         pixels = np.concatenate([signed.pixels, shares.pixels])
-        return ColourScale(True, pixels, signed.inks + shares.inks)
+        return ColourScale(True, pixels, signed.fills + shares.fills, signed.inks + shares.inks)
 
-    def levels(self, shown: Array, given_limit: float | None) -> Levels:
+    def levels(self, shown: Array, given_limit: float | None, least: float) -> Levels:
         finite = np.where(np.isfinite(shown), shown, 0)
         self.limit = round_limit(float(abs(finite if self.is_change else finite[:, :2]).max()))
-        self.limit = max(self.limit, self._numerals.least_limit)
+        self.limit = max(self.limit, least)
         levels = colour_scale(signed=True).levels(finite.clip(-self.limit, self.limit), self.limit)
         both = np.where(np.isfinite(shown), levels, MASKED).astype(np.uint16)
         if not self.is_change:
