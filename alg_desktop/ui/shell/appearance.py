@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.ui.shell.style import apply_style
@@ -11,9 +12,9 @@ TEXT_SIZES = (85, 100, 115, 130, 150, 175, 200)  # per cent
 
 
 class Appearance(QObject):
-    def __init__(self, store: ProgressStore, parent: QObject) -> None:
-        super().__init__(parent)
-        self._store = store
+    def __init__(self, store: ProgressStore, window: QWidget) -> None:
+        super().__init__(window)
+        self._store, self._window = store, window
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
         self.apply()
 
@@ -42,4 +43,4 @@ class Appearance(QObject):
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.scheme == "system" else self.scheme == "dark"
-        apply_style(dark, self.text_size / 100)
+        apply_style(dark, self.text_size / 100, self._window)

@@ -1,7 +1,7 @@
-"""Turns the theme's table into the application's palette and style sheet."""
+"""Turns the theme's table into the application's palette and the window's style sheet."""
 
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from alg_desktop import paths
 from alg_desktop.ui import theme
@@ -10,21 +10,22 @@ from alg_desktop.ui.theme import Colours, px
 TONES = ("muted", "accent", "good", "bad", "warn", "query", "key", "value")
 
 
-def apply_style(dark: bool = False, scale: float = 1.0) -> None:
+def apply_style(dark: bool = False, scale: float = 1.0, window: QWidget | None = None) -> None:
+    """With no `window`, every widget gets the sheet, and is restyled at each change of parent."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     theme.load_fonts()
     theme.select(dark, scale)
-    sheet = _style_sheet(theme.colours())
-    if sheet == app.styleSheet():
+    styled, sheet = window or app, _style_sheet(theme.colours())
+    if sheet == styled.styleSheet():
         return
-    if not app.styleSheet():
+    if not styled.styleSheet():
         app.setStyle("Fusion")
     app.setFont(theme.font())
     # Windows gives lists their own font. The style sheet does the same job for menus and tips.
     app.setFont(theme.font(), "QAbstractItemView")  # type: ignore[arg-type]  # not bytes, as typed
     app.setPalette(_palette(theme.colours()))
-    app.setStyleSheet(sheet)
+    styled.setStyleSheet(sheet)
 
 
 def _palette(c: Colours) -> QPalette:
