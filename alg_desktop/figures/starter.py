@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,6 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.figures.parts import Tokens
 from alg_desktop.nn import Array
-from alg_desktop.pretrained.naming import starter_folder
 from alg_desktop.transformer.generation import window_start
 
 if TYPE_CHECKING:
@@ -25,12 +24,11 @@ STORY = "Mia and Tom went to the park. Tom found a kite."
 _NEW_STORY = "\n"
 
 
-@cache
 def starter() -> "Model":
     """Opened on first use, so that a figure with no model does not load a tokenizer."""
-    from alg_desktop.pretrained.model import Model
+    from alg_desktop.pretrained.model import starter_model
 
-    return Model(starter_folder())
+    return starter_model()
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from alg_desktop.nn import Array, Ids
 from alg_desktop.pretrained.checkpoint import Reader, open_checkpoint
 from alg_desktop.pretrained.config import config_from_data
 from alg_desktop.pretrained.model_files import CONFIG, model_folder, read_json
+from alg_desktop.pretrained.naming import starter_folder
 from alg_desktop.pretrained.recorder import (
     AllRecorded,
     Head,
@@ -174,6 +175,12 @@ class Model:
                 f"The tokenizer gave token {max(ids)}, but the model knows only "
                 f"{self.config.vocabulary:,}: these files do not belong together."
             )
+
+
+@cache
+def starter_model() -> Model:
+    """Lessons, receipts and the Lab share it, since each tokenizer takes 3 MB."""
+    return Model(starter_folder())
 
 
 def _endings(listed: object) -> frozenset[int]:

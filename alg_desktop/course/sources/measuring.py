@@ -51,12 +51,12 @@ class Measurer:
 
     def _model(self, name: str) -> "Model | None":
         from alg_desktop.pretrained.library import Library
-        from alg_desktop.pretrained.model import Model
-        from alg_desktop.pretrained.naming import STARTER, starter_folder
+        from alg_desktop.pretrained.model import Model, starter_model
+        from alg_desktop.pretrained.naming import STARTER
 
         if name not in self._open:
             if name.lower() == STARTER:
-                self._open = {name: Model(starter_folder())}
+                self._open = {name: starter_model()}
             elif installed := Library().find(name):
                 self._open = {name: Model(installed.folder)}
         return self._open.get(name)

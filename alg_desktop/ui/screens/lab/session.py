@@ -135,6 +135,6 @@ class Session(QObject):
 
 
 def _open(folder: Path) -> "Model":
-    from alg_desktop.pretrained.model import Model
+    from alg_desktop.pretrained.model import Model, starter_model
 
-    return Model(folder)
+    return starter_model() if folder == starter_folder() else Model(folder)
