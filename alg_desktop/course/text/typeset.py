@@ -2,8 +2,9 @@
 
 import re
 import threading
+import zlib
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache
 from typing import TYPE_CHECKING
 
 from alg_desktop.course.limits import MAX_FORMULA_LENGTH
@@ -31,10 +32,14 @@ _CACHE_SIZE = 6000
 
 @dataclass(frozen=True)
 class Typeset:
-    svg: str
+    packed_svg: bytes  # Thousands are kept, and each spells out every glyph's outline.
     width: float
     ascent: float
     descent: float
+
+    @property
+    def svg(self) -> str:
+        return zlib.decompress(self.packed_svg).decode()
 
 
 _cache: dict[tuple[str, bool], Typeset | str] = {}
@@ -72,13 +77,22 @@ def _result(tex: str, display: bool) -> Typeset | str:
     with _lock:
         if len(_cache) >= _CACHE_SIZE:
             del _cache[next(iter(_cache))]
-        import_module("ziamath")  # Here, so that a broken install is not blamed on the formula.
+        _set_up_ziamath()  # Here, so that a broken install is not blamed on the formula.
         try:
             result = _typeset(tex, display)
         except Exception as error:  # The converter has a dozen unrelated exception types.
             result = f"it is not valid LaTeX ({type(error).__name__})"
         _cache[tex, display] = result
     return result
+
+
+@cache
+def _set_up_ziamath() -> None:
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt paints blanks for SVG 2's symbols.
+    # The font has three more copies of its table of characters, which take 1 MB.
+    ziamath.zmath.loadedfonts["default"].cmaps.clear()
 
 
 def _typeset(tex: str, display: bool) -> Typeset | str:
@@ -92,7 +106,6 @@ def _typeset(tex: str, display: bool) -> Typeset | str:
 
     import ziamath
 
-    ziamath.config.svg2 = False  # Qt paints blanks for SVG 2's symbols.
     tree = mathml(tex, display)
     if unknown := re.search(r"\\[A-Za-z]+", " ".join(tree.itertext())):
         return f"the command {unknown[0]} is not known"
@@ -105,7 +118,7 @@ def _typeset(tex: str, display: bool) -> Typeset | str:
     _, top, width, height = map(float, box[1].split())
     if height > _TALLEST * EM:
         return f"it comes out more than {_TALLEST} lines tall"
-    return Typeset(svg, width, -top, height + top)
+    return Typeset(zlib.compress(svg.encode()), width, -top, height + top)
 
 
 def _polish(element: "Element") -> None:

@@ -35,9 +35,9 @@ def formula_format(text: QTextCharFormat, tex: str, display: bool, roles: bool) 
     return made
 
 
-@lru_cache(maxsize=100)  # more than a screenful; each holds about 40 kB
-def _renderer(svg: str, ink: str, role_colours: tuple[str, ...]) -> QSvgRenderer:
-    svg = svg.replace(typeset.INK, ink)
+@lru_cache(maxsize=32)  # Each holds about 45 kB, and takes 0.2 ms to make again.
+def _renderer(formula: typeset.Typeset, ink: str, role_colours: tuple[str, ...]) -> QSvgRenderer:
+    svg = formula.svg.replace(typeset.INK, ink)
     # Without this, a PDF outlines every glyph and the mathematics prints bold.
     svg = svg.replace("<svg ", '<svg stroke="none" stroke-width="0" ', 1)
     for stand_in, colour in zip(typeset.ROLE_COLOURS.values(), role_colours, strict=True):
@@ -51,7 +51,7 @@ def paint_formula(
     colours = tuple(getattr(theme.colours(), r) if roles else ink for r in typeset.ROLE_COLOURS)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _renderer(formula.svg, ink, colours).render(painter, area)
+    _renderer(formula, ink, colours).render(painter, area)
     painter.restore()
 
 
