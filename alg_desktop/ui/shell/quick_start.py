@@ -64,37 +64,43 @@ def warm_up(window: "QWidget") -> None:
         return
     in_background(
         window,
-        lambda _task: _load_without_qt(),
-        lambda _result: IdleWork(window).work_through(_load_with_qt()),
+        lambda _task: list(_forgetting_sources(_load_without_qt())),
+        lambda _result: IdleWork(window).work_through(_forgetting_sources(_load_with_qt())),
     )
 
 
-def _load_without_qt() -> None:
-    import alg_desktop.practice.authored.asking
-    import alg_desktop.practice.kinds  # noqa: F401
+def _forgetting_sources(steps: Iterator[object]) -> Iterator[None]:
+    """PySide reads the source of each module that is imported, and Python would keep all 27 MB."""
+    for _ in steps:
+        linecache.clearcache()
+        yield
+
+
+def _load_without_qt() -> Iterator[object]:
+    # pydantic, the parser, the typesetter and the lexer each build their tables on first use.
+    yield Figure(kind="").model_dump_json()
     from alg_desktop.course.text import tokens
     from alg_desktop.course.text.code_colours import coloured_runs
+
+    yield from tokens.prepared("$x$")
+    yield from coloured_runs("x")
+    import numpy
+
+    yield numpy
+    from alg_desktop.practice import kinds
+    from alg_desktop.practice.authored import asking
+
+    yield kinds, asking
     from alg_desktop.figures import figure_kinds, starter
 
-    # pydantic, the parser, the typesetter and the lexer each build their tables on first use.
-    Figure(kind="").model_dump_json()
-    list(tokens.prepared("$x$"))
-    list(coloured_runs("x"))
-    figure_kinds()
-    starter.starter()  # The first lesson opens on it.
-    _forget_sources()
-
-
-def _forget_sources() -> None:
-    """PySide reads the source of each module that is imported, and Python keeps it: 27 MB."""
-    linecache.clearcache()
+    yield figure_kinds()
+    yield starter.read(starter.STORY).trace  # The first lesson opens on this model.
 
 
 def _load_with_qt() -> Iterator[object]:
     """Qt's classes must be made on the window's thread, so these take turns with its events."""
     import pyqtgraph
 
-    _forget_sources()
     yield pyqtgraph
     from alg_desktop.ui.shell.navigation import SCREENS
 
@@ -107,7 +113,6 @@ def _load_with_qt() -> Iterator[object]:
 
     for signed in (True, False):
         yield colour_scale(signed)
-    _forget_sources()
     # Without the freeze, each full collection would walk all these modules, in mid-click.
     gc.collect()
     gc.freeze()
