@@ -23,7 +23,8 @@ _PAGES = {
     "formulas": ("Formula sheet", reference.formula_sheet_markdown),
 }
 _TYPING_PAUSE_MS = 150
-_BEFORE_A_CHAPTER = re.compile(r"(?<=\n\n)(?=## )")
+# A section ends before the next chapter, or before the first entry after a screenful of text.
+_SECTION = re.compile(r".{1,4000}?\n\n(?=## )|.{4000,}?\n\n(?=## |\*\*)|.+", re.DOTALL)
 
 
 class ReferenceScreen(Screen):
@@ -117,4 +118,4 @@ class ReferenceScreen(Screen):
 
     def _show_part(self) -> None:
         part, _ = cut_part(self._markdown, self._parts.number)
-        self._page.set_sections(*_BEFORE_A_CHAPTER.split(part))
+        self._page.set_sections(*_SECTION.findall(part))
