@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from alg_desktop.course.model import Concept, Step
@@ -85,7 +86,7 @@ class SidePane(QStackedWidget):
         if page is not None and page.isHidden() and page.size() != self.size():
             self._hold(page)
             page.resize(self.size())
-            page.grab()
+            page.render(QPixmap(1, 1))  # A whole picture would take 2 MB.
 
     def _hold(self, page: QWidget) -> None:
         if self.indexOf(page) < 0:
