@@ -36,7 +36,7 @@ def create_application(need_display: bool = True) -> "QApplication":
         ) from None
     if isinstance(running := QApplication.instance(), QApplication):
         return running
-    arguments = ["alg-desktop"]
+    arguments = ["alg-desktop", "-style", "Fusion"]
     if obstacle := _display_obstacle():
         if need_display:
             raise InputError(f"{obstacle} {_WITHOUT_A_DISPLAY}")

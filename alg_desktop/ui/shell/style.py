@@ -19,8 +19,6 @@ def apply_style(dark: bool = False, scale: float = 1.0, window: QWidget | None =
     styled, sheet = window or app, _style_sheet(theme.colours())
     if sheet == styled.styleSheet():
         return
-    if not styled.styleSheet():
-        app.setStyle("Fusion")
     app.setFont(theme.font())
     # Windows gives lists their own font. The style sheet does the same job for menus and tips.
     app.setFont(theme.font(), "QAbstractItemView")  # type: ignore[arg-type]  # not bytes, as typed
