@@ -8,6 +8,10 @@ import gc
 import linecache
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from alg_desktop import paths
@@ -84,31 +88,38 @@ def _load_without_qt() -> Iterator[object]:
 
     yield from tokens.prepared("$x$")
     yield from coloured_runs("x")
-    import numpy
-
-    yield numpy
-    from alg_desktop.practice import kinds
-    from alg_desktop.practice.authored import asking
-
-    yield kinds, asking
+    for name in ("numpy", "alg_desktop.practice.kinds", "alg_desktop.practice.authored.asking"):
+        yield import_module(name)
     from alg_desktop.figures import figure_kinds, starter
 
     yield figure_kinds()
     yield starter.read(starter.STORY).trace  # The first lesson opens on this model.
 
 
+def _import_pyqtgraph() -> ModuleType:
+    """It copies every name in Qt, and so PySide builds each class: 4 MB, and half the import.
+
+    So Qt lists no names meanwhile, and pyqtgraph's copies look each one up when it is used.
+    """
+    with ExitStack() as meanwhile:
+        for name in ("QtCore", "QtGui", "QtWidgets"):
+            real, copy = import_module(f"PySide6.{name}"), ModuleType(f"pyqtgraph.Qt.{name}")
+            vars(copy)["__getattr__"] = partial(getattr, real)
+            sys.modules.setdefault(copy.__name__, copy)
+            vars(real)["__dir__"] = list
+            meanwhile.callback(delattr, real, "__dir__")
+        return import_module("pyqtgraph")
+
+
 def _load_with_qt() -> Iterator[object]:
     """Qt's classes must be made on the window's thread, so these take turns with its events."""
-    import pyqtgraph
-
-    yield pyqtgraph
+    yield _import_pyqtgraph()
     from alg_desktop.ui.shell.navigation import SCREENS
 
     for destination in SCREENS:
         yield destination.load_class()
-    from alg_desktop.ui.screens.lesson import question_card
-
-    yield question_card
+    for first_view in ("lesson.question_card", "lab.follow.view"):
+        yield import_module(f"alg_desktop.ui.screens.{first_view}")
     from alg_desktop.ui.plots.palette import colour_scale
 
     for signed in (True, False):
