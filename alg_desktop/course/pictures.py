@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from alg_desktop.course.model import Concept, Picture, Record
@@ -14,6 +14,18 @@ MAX_PIXELS = 25_000_000
 _PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _DAMAGED = "it is damaged, or is not a PNG, JPEG or SVG file"
+
+_in_use: dict[str, bytes] = {}
+
+
+def use_pictures(pictures: Iterable[Picture]) -> None:
+    """From now on, these are what an image in any Markdown can show."""
+    _in_use.clear()
+    _in_use.update({each.address: each.data for each in pictures if each.data})
+
+
+def picture_file(address: str) -> bytes | None:
+    return _in_use.get(address)
 
 
 def named_pictures(concept: Concept) -> Iterator[tuple[Record, str]]:

@@ -1,7 +1,6 @@
 """The outside works that a course can cite by fingerprint, as `resources/works.toml` pins them."""
 
 import posixpath
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +64,8 @@ def list_file() -> Path:
 
 @cache
 def all_sections() -> tuple[Section, ...]:
+    import tomllib  # Start-up wants only the list's place.
+
     found: list[Section] = []
     for entry in tomllib.loads(list_file().read_text("utf-8"))["work"]:
         sections = entry.pop("sections")

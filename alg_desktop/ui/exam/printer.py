@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
+from alg_desktop.course.pictures import use_pictures
 from alg_desktop.course.text import typeset
 from alg_desktop.course.text.tokens import formulas_in
 from alg_desktop.exports.exam import Exam
@@ -19,7 +20,6 @@ from alg_desktop.ui.exam.page_items import (
     placed,
     text_line,
 )
-from alg_desktop.ui.text.pictures import use_pictures
 
 _LEFT_MARGIN, _TOP_MARGIN = 90, 84
 

@@ -30,6 +30,7 @@ def before_qt() -> None:
     gc.disable()
     # Once PySide is loaded, it reads the source of each module that is imported. These go first.
     import alg_desktop.course.graph.layout
+    import alg_desktop.course.pictures
     import alg_desktop.course.search
     import alg_desktop.tutor.standing  # noqa: F401
 
@@ -88,8 +89,9 @@ def _load_without_qt() -> Iterator[object]:
 
     yield from tokens.prepared("$x$")
     yield from coloured_runs("x")
-    for name in ("numpy", "alg_desktop.practice.kinds", "alg_desktop.practice.authored.asking"):
-        yield import_module(name)
+    yield import_module("numpy.ma")  # NumPy, and the part that its `unique` imports on first use
+    for name in ("kinds", "authored.asking"):
+        yield import_module(f"alg_desktop.practice.{name}")
     from alg_desktop.figures import figure_kinds, starter
 
     yield figure_kinds()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from alg_desktop import paths
+from alg_desktop.course.pictures import use_pictures
 from alg_desktop.course.readers import LoadedCourse
 from alg_desktop.errors import InputError
 from alg_desktop.progress.store import ProgressStore
@@ -20,7 +21,6 @@ from alg_desktop.ui.shell.courses import Courses
 from alg_desktop.ui.shell.menus import MenuBar
 from alg_desktop.ui.shell.navigation import Screens
 from alg_desktop.ui.shell.rail import Rail
-from alg_desktop.ui.text.pictures import use_pictures
 from alg_desktop.ui.widgets.dialogs import ask, attempt, local_files, tell
 from alg_desktop.ui.widgets.focus import tab_onward
 from alg_desktop.ui.widgets.layouts import column, holding, row

@@ -1,6 +1,5 @@
 """Draws the open course's pictures in a text. They come from memory, never from an address."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSizeF, Qt
@@ -15,8 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-from alg_desktop.course.model import Picture
-from alg_desktop.course.pictures import drawable
+from alg_desktop.course.pictures import drawable, picture_file
 from alg_desktop.ui import theme
 
 PICTURE = QTextFormat.ObjectTypes.UserObject.value + 20
@@ -24,14 +22,6 @@ _ADDRESS = QTextFormat.Property.UserProperty.value + 20
 TALLEST_PICTURE = "tallest-picture"  # a document's property, in pixels at 100% text
 _TALLEST = 480
 _LONGEST = 1600  # pixels kept along a side
-
-_files: dict[str, bytes] = {}
-
-
-def use_pictures(pictures: Iterable[Picture]) -> None:
-    """From now on, these are what an image in any Markdown can show."""
-    _files.clear()
-    _files.update({each.address: each.data for each in pictures if each.data})
 
 
 def picture_format(text: QTextCharFormat, address: str) -> QTextCharFormat | None:
@@ -62,9 +52,9 @@ def _decoded(data: bytes) -> QImage | QSvgRenderer:
 
 
 def _size(address: str) -> QSizeF:
-    if address not in _files:
+    if (data := picture_file(address)) is None:
         return QSizeF()
-    picture = _decoded(_files[address])
+    picture = _decoded(data)
     return QSizeF(picture.size() if isinstance(picture, QImage) else picture.defaultSize())
 
 
@@ -85,7 +75,7 @@ class PictureObject(QPyTextObject):
         position: int,
         format: QTextFormat,
     ) -> None:
-        if (data := _files.get(format.stringProperty(_ADDRESS))) is None:
+        if (data := picture_file(format.stringProperty(_ADDRESS))) is None:
             return
         painter.save()
         # Most pictures are drawn for white paper, and would vanish on the dark theme.
