@@ -9,6 +9,7 @@ from alg_desktop.practice.registry import BY_HAND
 from alg_desktop.progress.records import Outcome
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.missed_questions import missed_questions, note_miss
+from alg_desktop.ui.widgets.focus import reveal
 from tests.e2e import practice_moves as moves
 from tests.e2e.test_practice_exercises import all_that_could_be_read, values
 from tests.tutor.learners import sit, solve
@@ -175,7 +176,7 @@ def test_the_givens_stay_in_view_at_large_text(launch):
             if concept_id == BY_HAND:
                 moves.predict(app)
             bar = app.find(QScrollArea, "Your work").verticalScrollBar()
-            app.reveal(app.find_all(QLineEdit)[-1])
+            reveal(app.find_all(QLineEdit)[-1])
             bar.setValue(bar.maximum())
             app.settle()
             givens = app.find_all(QTextEdit, "Given") or app.find_all(QTextEdit, "The problem")

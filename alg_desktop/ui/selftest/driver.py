@@ -89,15 +89,12 @@ class Driver:
     def click(self, target: str | QWidget, at: QPoint | None = None) -> None:
         widget = self.find(QAbstractButton, target) if isinstance(target, str) else target
         self.check(widget.isEnabled(), f"{_name(widget)!r} is enabled")
-        self.reveal(widget)
+        reveal(widget)
         if at is None:
             # A check box answers only over its text, which is at the left.
             at = QPoint(min(widget.width() // 2, 14), widget.height() // 2)
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
         self.settle()
-
-    def reveal(self, widget: QWidget) -> None:
-        reveal(widget)
 
     def type_into(self, target: str | QWidget, text: str) -> None:
         """Replace a field's text, key by key."""

@@ -15,7 +15,6 @@ from alg_desktop.ui.widgets.dialogs import Sheet, tell
 
 LOG_NAME = "errors.log"
 _MAX_LOG_BYTES = 1_000_000
-_TITLE = "Something went wrong"
 
 
 def report_crashes(window: QWidget, folder: Path) -> None:
@@ -32,7 +31,7 @@ def report_crashes(window: QWidget, folder: Path) -> None:
             if report in seen:  # A fault in painting would otherwise repeat without end.
                 return
             seen.add(report)
-            title = _TITLE
+            title = "Something went wrong"
             text = (
                 "This is a fault in the app, not something that you did. Your progress is saved, "
                 f"and you can carry on.\n\n{_log(folder / LOG_NAME, report)}"

@@ -135,9 +135,9 @@ class MainWindow(QMainWindow):
         from alg_desktop.numbers.tensor_files import is_tensor_file
         from alg_desktop.ui.screens.workbench.own_tensors import open_tensor_files
 
-        if paths := list(filter(is_tensor_file, dropped)):
-            attempt(self, lambda: open_tensor_files(self, paths, self.context.own_scene_read.emit))
-        return bool(paths)
+        if files := list(filter(is_tensor_file, dropped)):
+            attempt(self, lambda: open_tensor_files(self, files, self.context.own_scene_read.emit))
+        return bool(files)
 
     def _quit_anyway(self) -> None:
         self._quit_unsaved = True

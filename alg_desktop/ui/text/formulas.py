@@ -45,16 +45,6 @@ def _renderer(formula: typeset.Typeset, ink: str, role_colours: tuple[str, ...])
     return QSvgRenderer(svg.encode())
 
 
-def paint_formula(
-    painter: QPainter, formula: typeset.Typeset, area: QRectF, ink: str, roles: bool = True
-) -> None:
-    colours = tuple(getattr(theme.colours(), r) if roles else ink for r in typeset.ROLE_COLOURS)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _renderer(formula, ink, colours).render(painter, area)
-    painter.restore()
-
-
 class FormulaObject(QPyTextObject):
     """Draws a document's formulas. One not yet typeset holds its place until it is."""
 
@@ -84,18 +74,20 @@ class FormulaObject(QPyTextObject):
         width = rect.width() - _trail_width(format)
         scale = width / formula.width
         area = QRectF(rect.x(), rect.y(), width, (formula.ascent + formula.descent) * scale)
+        painter.save()
         if not format.boolProperty(DISPLAY):
             block = doc.findBlock(position)
             line = block.layout().lineForTextPosition(position - block.position())
             baseline = rect.center().y() - line.height() / 2 + line.ascent()
             area.moveTop(baseline - formula.ascent * scale)
-            painter.save()
             painter.setFont(format.toCharFormat().font())
             painter.setPen(format.foreground().color())
             painter.drawText(QPointF(area.right(), baseline), format.stringProperty(TRAIL))
-            painter.restore()
-        ink = format.foreground().color().name()
-        paint_formula(painter, formula, area, ink, format.boolProperty(ROLES))
+        ink, roles = format.foreground().color().name(), format.boolProperty(ROLES)
+        colours = tuple(getattr(theme.colours(), r) if roles else ink for r in typeset.ROLE_COLOURS)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _renderer(formula, ink, colours).render(painter, area)
+        painter.restore()
 
 
 def _trail_width(format: QTextFormat) -> float:
