@@ -138,7 +138,7 @@ def _statements(given: str) -> Iterator[str]:
         yield "\n".join(pending).strip()
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def parsed(expression: str) -> ast.expr:
     with _PARSING:
         return ast.parse(f"({expression.translate(_TYPESET_SIGNS)}\n)", mode="eval").body
