@@ -35,15 +35,8 @@ def copy_picture(plot: QWidget) -> None:
 
 
 def ask_to_save(plot: QWidget) -> None:
-
-    name = f"{saving.file_stem(plot.accessibleName())}-slide.png"
-    saving.ask(
-        plot,
-        "Save for a slide",
-        name,
-        "PNG picture (*.png)",
-        lambda path: save_png(path, slide(plot)),
-    )
+    name, kind = f"{saving.file_stem(plot.accessibleName())}-slide.png", "PNG picture (*.png)"
+    saving.ask(plot, "Save for a slide", name, kind, lambda path: save_png(path, slide(plot)))
 
 
 @contextmanager

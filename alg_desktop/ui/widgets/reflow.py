@@ -48,28 +48,20 @@ class Reflow(FittedGrid):
     """Equal columns, and fewer of them when the window is narrow."""
 
     def __init__(self, *widgets: QWidget, narrowest: int = 164, gap: int = 14) -> None:
-        """Give every widget that may ever show, in the order for the Tab key."""
         super().__init__()
         self._narrowest, self._gap = narrowest, gap
-        self._wanted: Sequence[QWidget | None] = widgets
-        self._most = len(widgets)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(gap)
         self._grid.setVerticalSpacing(6)
-        self.refit()
+        self.set_items(widgets, len(widgets))
 
-    def set_items(self, widgets: Sequence[QWidget | None], columns: int) -> None:
-        """Show just these. None leaves a gap, so long as all the `columns` fit."""
+    def set_items(self, widgets: Sequence[QWidget], columns: int) -> None:
+        """Show just these, in at most so many columns."""
         self._wanted, self._most = widgets, columns
         self.refit()
 
     def refit(self) -> None:
         fitting = (self.width() + self._gap) // (px(self._narrowest) + self._gap)
         columns = max(1, min(self._most, fitting))
-        items = [each for each in self._wanted if each is not None or columns == self._most]
-        cells = {
-            each: (*divmod(index, columns), 1, 1)
-            for index, each in enumerate(items)
-            if each is not None
-        }
-        self._fill(cells, [1] * columns, -(-len(items) // columns))
+        cells = {each: (*divmod(index, columns), 1, 1) for index, each in enumerate(self._wanted)}
+        self._fill(cells, [1] * columns, -(-len(cells) // columns))

@@ -22,7 +22,7 @@ from alg_desktop.ui.screens.workbench.own_tensors import ask_about
 from alg_desktop.ui.screens.workbench.tensor_field import TensorField
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 from alg_desktop.ui.theme import px
-from alg_desktop.ui.widgets.basics import Notice, button, label, named
+from alg_desktop.ui.widgets.basics import Notice, button, label, named, show_text
 from alg_desktop.ui.widgets.dialogs import Sheet
 from alg_desktop.ui.widgets.layouts import column, row, scrolling
 from alg_desktop.ui.widgets.rich_text import RichText
@@ -41,11 +41,8 @@ class CheckNumbers(Sheet):
         self._stage.currentIndexChanged.connect(self._show_shape)
         self._shape, self._field = label(tone="muted"), TensorField("Your numbers", 76)
         self._field.file_given.connect(self._check)
-        self._outcome, self._why, self._read_as = (
-            Notice(),
-            RichText(name="Why"),
-            label(tone="muted"),
-        )
+        self._outcome, self._why = Notice(), RichText(name="Why")
+        self._read_as = label(tone="muted")
         self._plot = Heatmap("Yours minus the scene’s", height=160)
         self._shown_head = named(QComboBox(), "Head shown")
         self._shown_head.currentIndexChanged.connect(self._draw)
@@ -114,8 +111,7 @@ class CheckNumbers(Sheet):
         self._outcome.show_message(words, "good" if sure else "warn")
         slips = explain_combinations(verdict.explanations)
         self._why.set_markdown(f"{slips}\n\n{verdict.advice}".strip())
-        self._read_as.setText(last.note.replace("Read Your", "Read your"))
-        self._read_as.setVisible(bool(last.note))
+        show_text(self._read_as, last.note.replace("Read Your", "Read your"))
         self._shown_head.clear()
         self._shown_head.addItems([f"Head {n + 1}" for n in range(len(last.difference))])
         self._shown_head.setCurrentIndex(last.shown)

@@ -6,7 +6,6 @@ from alg_desktop.attention import Scene
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.screens.workbench.page import Page
 from alg_desktop.ui.screens.workbench.views import VIEWS, best_view
-from alg_desktop.ui.screens.workbench.views.base import View
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 from alg_desktop.ui.widgets.basics import button, icon_button
 from alg_desktop.ui.widgets.keys import on_keys
@@ -19,9 +18,7 @@ class EmbeddedWorkbench(QWidget):
     def __init__(self, scene: Scene, context: Context) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(self, scene)
-        view = VIEWS[best_view(scene)].load()(workspace, compact=True)
-        assert isinstance(view, View)
-        self.view = view
+        self.view = view = VIEWS[best_view(scene)].load()(workspace, compact=True)
         view.outgrown.connect(context.scene_requested)
         self._undo = icon_button("undo", "Undo", workspace.undo)
         self._reset = button("Reset", workspace.reset, "quiet")

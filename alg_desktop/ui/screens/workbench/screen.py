@@ -26,7 +26,7 @@ from alg_desktop.ui.screens.workbench.views import VIEWS, best_view
 from alg_desktop.ui.screens.workbench.views.base import View
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 from alg_desktop.ui.widgets import dialogs
-from alg_desktop.ui.widgets.basics import Segmented, button, icon_button
+from alg_desktop.ui.widgets.basics import Segmented, button, icon_button, named
 from alg_desktop.ui.widgets.keys import on_keys
 from alg_desktop.ui.widgets.layouts import column, holding, row
 
@@ -61,10 +61,8 @@ class WorkbenchScreen(Screen):
 
         self._switch = Segmented("View", {name: entry.title for name, entry in VIEWS.items()})
         self._switch.changed.connect(self.open_view)
-        self._narrow_switch = QComboBox()
-        self._narrow_switch.setAccessibleName("View")
-        for name, entry in VIEWS.items():
-            self._narrow_switch.addItem(entry.title, name)
+        self._narrow_switch = named(QComboBox(), "View")
+        self._narrow_switch.addItems([entry.title for entry in VIEWS.values()])
         self._narrow_switch.activated.connect(lambda at: self.open_view(list(VIEWS)[at]))
         self._narrow_switch.hide()
         self._tools = self._make_tools()
@@ -176,7 +174,7 @@ class WorkbenchScreen(Screen):
         for role, editor in view.editors.items():
             editor.on_stack = partial(self._paste_stack, role)
         if entry.scene == "either":
-            view.add_option(self._scene_switch(name, workspace))
+            view.options.addWidget(self._scene_switch(name, workspace))
         page = Page(view, entry.title)
         page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._layout.addWidget(page, 1)
@@ -221,7 +219,6 @@ class WorkbenchScreen(Screen):
         return holding(row(self._undo, self._redo, self._pin, presets, more, spacing=4))
 
     def _add_shortcuts(self) -> None:
-
         def turn(step: int) -> None:
             names = list(VIEWS)
             self.open_view(names[(names.index(self.current) + step) % len(names)])

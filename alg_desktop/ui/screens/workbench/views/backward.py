@@ -36,10 +36,9 @@ class BackwardView(FlowView):
 
     def __init__(self, workspace: Workspace, compact: bool = False) -> None:
         super().__init__(workspace, compact, opening="grad_scaled")
-        self.scale = self.control(ScaleSlider(workspace))
-        self._head = self.control(HeadStepper(workspace))
+        scale, head = self.control(ScaleSlider(workspace)), self.control(HeadStepper(workspace))
         check = button("Check by finite differences", self._check)
-        self.options = FlowLayout(self.scale, self._head, check, spacing=14)
+        self.options = FlowLayout(scale, head, check, spacing=14)
         self.sentence, self.result = LiveText(), Notice()
         self.editor("upstream", most_rows=4).row_height = 20
         for name in (*_STAGES, *_PARAMETERS):
@@ -47,9 +46,7 @@ class BackwardView(FlowView):
         for name in _REUSED:
             self.plots[name] = self.heatmap(name, f"{title(name)}, forward")
         self.sizes = Bars("Size of each gradient", note="its largest entry", height=120)
-        self.sizes.setParent(self)
-        self.sizes.hide()
-        self.extras = {"sizes": self.sizes}
+        self.extras = {"sizes": self.hidden(self.sizes)}
         self._checked: Scene | None = None
         self._checker = Worker(self)
         self._overflows = False

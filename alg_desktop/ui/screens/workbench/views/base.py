@@ -25,6 +25,7 @@ from alg_desktop.ui.screens.workbench.controls import SceneControl
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 
 Control = TypeVar("Control", bound=SceneControl)
+Drawn = TypeVar("Drawn", bound=Plot)
 
 
 def height_for(rows: int) -> int:
@@ -38,7 +39,7 @@ class Binding:
     stage: str
     title: str
     one_head: bool  # whether it shows only one head's columns of a side-by-side stage
-    head: int | None  # None follows the workspace
+    head: int | None = None  # None follows the workspace
     limit: float | None = None
 
 
@@ -94,10 +95,6 @@ class View(QWidget):
     def accept(self, name: str, matrix: Array) -> None:
         self.workspace.set_matrix(name, matrix, self.check)
 
-    def add_option(self, option: QWidget) -> None:
-        """Put one more control in the view's row of options."""
-        self.options.addWidget(option)
-
     def scene_to_copy(self) -> Scene:
         return self.workspace.scene
 
@@ -122,7 +119,6 @@ class View(QWidget):
         name: str = "",
         *,
         one_head: bool = False,
-        head: int | None = None,
         height: int = 158,
         decimals: int = 2,
         largest_cell: tuple[int, int] = (64, 36),
@@ -136,22 +132,24 @@ class View(QWidget):
             height=height,
             largest_cell=largest_cell,
         )
-        plot.setParent(self)
-        plot.hide()
-        binding = self.bindings[plot] = Binding(plot, stage, plot.caption.title, one_head, head)
+        binding = self.bindings[plot] = Binding(plot, stage, plot.caption.title, one_head)
         plot.selected.connect(lambda row, column: self._select(binding, row, column))
-        return plot
+        return self.hidden(plot)
 
     def editor(self, name: str, caption: str = "", most_rows: int = 5) -> MatrixEditor:
         workspace = self.workspace
         note = "" if caption else axes_note(*axes_of(name))
         heading = Caption(caption or title(name), tone(name) or "ink", note=note)
         made = self.editors[name] = MatrixEditor(heading, partial(self.accept, name), most_rows)
-        made.setParent(self)
-        made.hide()
         made.refused.connect(workspace.report)
         made.finished.connect(workspace.end_gesture)
-        return made
+        return self.hidden(made)
+
+    def hidden(self, plot: Drawn) -> Drawn:
+        """It belongs to the view, and waits out of sight until a grid places it."""
+        plot.setParent(self)
+        plot.hide()
+        return plot
 
     def control(self, control: Control) -> Control:
         self._controls.append(control)

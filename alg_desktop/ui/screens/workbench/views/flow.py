@@ -194,7 +194,7 @@ class FlowView(View):
                 made.setAccessibleName(
                     f"Stage: {'Output' if stage == 'concatenated' else title(stage)}"
                 )
-                made.clicked.connect(partial(self._chosen, stage))
+                made.clicked.connect(lambda _checked, chosen=stage: self.go_to(chosen))
                 self._group.addButton(made)
             thumbnail = self._thumbnails[stage]
             sliced = isinstance(plot, Heatmap) and self.bindings[plot].one_head
@@ -213,9 +213,6 @@ class FlowView(View):
             links = [link for step in self.steps for link in step.links(places)]
             self._line.show_flow(self._thumbnails, places, links, self.stage)
         self._line.setVisible(bool(places))
-
-    def _chosen(self, stage: str, _checked: bool = True) -> None:
-        self.go_to(stage)
 
     def _show_board(self, scene: Scene, places: Places, links: list[Link], large: str) -> None:
         widgets, rows = self._widgets(), max(scene.query_count, scene.key_count)

@@ -43,10 +43,7 @@ class SelfAttentionView(FlowView):
         self.bars = self.weight_bars("Weights of one query", height=150)
         self.lines = TokenLines("Token to token", height=150)
         self.lines.selected.connect(lambda row: workspace.look_at(row=row))
-        self.extras = {"bars": self.bars, "lines": self.lines}
-        for each in self.extras.values():
-            each.setParent(self)
-            each.hide()
+        self.extras = {"bars": self.hidden(self.bars), "lines": self.hidden(self.lines)}
         self._paste = button("Paste a mask", self._paste_mask)
         self.controls = self._make_controls()
         self.unpictured.append(self._paste)
