@@ -77,13 +77,13 @@ class Job(QObject):
             raise self._error
 
 
-def finish_tasks(owner: QObject, patience: float = 1) -> None:
-    """Cancel the tasks under `owner` and give them a moment to end their child processes."""
-    tasks = owner.findChildren(Job)
-    for task in tasks:
-        task.cancel()
-    for task in tasks:
-        task.wait(patience)
+def finish_jobs(owner: QObject, patience: float = 1) -> None:
+    """Cancel the jobs under `owner` and give them a moment to end their child processes."""
+    jobs = owner.findChildren(Job)
+    for job in jobs:
+        job.cancel()
+    for job in jobs:
+        job.wait(patience)
 
 
 class IdleWork(QTimer):
@@ -109,7 +109,7 @@ def in_background(
     on_done: Callable[[Result], object],
     on_error: Callable[[InputError], object] | None = None,
 ) -> Job:
-    """Run `work(task)` in a thread. It is cancelled when `owner` is destroyed."""
+    """Run `work(job)` in a thread. It is cancelled when `owner` is destroyed."""
     return Job(owner, work, on_done, on_error)
 
 
@@ -118,12 +118,12 @@ class Worker:
 
     def __init__(self, owner: QObject) -> None:
         self._owner = owner
-        self._task: Job | None = None
+        self._job: Job | None = None
 
     @property
     def busy(self) -> bool:
         """False again by the time that a callback runs."""
-        return self._task is not None
+        return self._job is not None
 
     def start(
         self,
@@ -132,20 +132,20 @@ class Worker:
         on_error: Callable[[InputError], object] | None = None,
     ) -> Job:
         def done(result: Result) -> None:
-            self._task = None
+            self._job = None
             on_done(result)
 
         def failed(error: InputError) -> None:
-            self._task = None
+            self._job = None
             if on_error is None:
                 raise error
             on_error(error)
 
         self.cancel()
-        self._task = Job(self._owner, work, done, failed)
-        return self._task
+        self._job = Job(self._owner, work, done, failed)
+        return self._job
 
     def cancel(self) -> None:
-        if self._task is not None:
-            self._task.cancel()
-            self._task = None
+        if self._job is not None:
+            self._job.cancel()
+            self._job = None

@@ -46,8 +46,8 @@ class TextbookSheet(dialogs.Sheet):
     def _download(self) -> None:
         absent = Textbook(sections=self._sections).missing
 
-        def fetch(task: Job) -> object:
-            return Textbook(sections=absent).download(task.report, task.cancelled)
+        def fetch(job: Job) -> object:
+            return Textbook(sections=absent).download(job.report, job.cancelled)
 
         self._get.setEnabled(False)
         self._bar.show()

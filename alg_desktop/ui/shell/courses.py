@@ -84,7 +84,7 @@ class Courses(QObject):
         if loaded.path.resolve() == paths.builtin_course():
             return  # The project's tests check it.
         self._checking.start(
-            lambda task: _problems(loaded, task),
+            lambda job: _problems(loaded, job),
             lambda problems: self.problems_found.emit(problems, False),
         )
 
@@ -114,11 +114,11 @@ def _paths_to_watch(course_folder: Path) -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in names if name.lower().endswith(_COURSE_FILES))
 
 
-def _problems(loaded: LoadedCourse, task: Job) -> tuple[Problem, ...]:
+def _problems(loaded: LoadedCourse, job: Job) -> tuple[Problem, ...]:
     from alg_desktop.audit import audit_course
 
     def stop_if_cancelled(_done: int, _total: int) -> None:
-        if task.cancelled():
+        if job.cancelled():
             raise InputError("The check was cancelled.")
 
     return audit_course(loaded, progress=stop_if_cancelled).problems

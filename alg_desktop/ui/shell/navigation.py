@@ -9,7 +9,7 @@ from PySide6.QtGui import QWhatsThisClickedEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from alg_desktop.errors import InputError
-from alg_desktop.ui.background import finish_tasks
+from alg_desktop.ui.background import finish_jobs
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.screens.base import Screen
 from alg_desktop.ui.screens.map.screen import MapScreen
@@ -132,7 +132,7 @@ class Screens(QStackedWidget):
             screen.save_pending()
 
     def retire(self) -> None:
-        finish_tasks(self)
+        finish_jobs(self)
         self.hide()
         self.setParent(None)
         self.deleteLater()

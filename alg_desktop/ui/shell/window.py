@@ -13,7 +13,7 @@ from alg_desktop.course.readers import LoadedCourse
 from alg_desktop.errors import InputError
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.tutor import Tutor
-from alg_desktop.ui.background import finish_tasks
+from alg_desktop.ui.background import finish_jobs
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.shell.appearance import Appearance
 from alg_desktop.ui.shell.banners import Banners, Toast
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
                 )
                 return
             self._closed = True
-            finish_tasks(self)
+            finish_jobs(self)
             self.store.set_setting("window", bytes(self.saveGeometry().toBase64().data()).decode())
             store = self.store
             # A field saves when it loses the focus, so the store must close after the widgets.

@@ -24,7 +24,7 @@ def _look(window: MainWindow) -> None:
             window.store.set_setting(_OFFERED, True)
             window.banners.show_notice("works", _OFFER, "accent")
 
-    in_background(window, lambda _task: _lacks_some(course), offer)
+    in_background(window, lambda _job: _lacks_some(course), offer)
 
 
 def _lacks_some(course: Course) -> bool:

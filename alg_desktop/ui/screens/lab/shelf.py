@@ -162,10 +162,10 @@ class Shelf(QWidget):
         dialogs.ask(self, title, terms, "Download", lambda: self._download(found.name, found))
 
     def _download(self, name: str, offer: "Offer | None" = None) -> None:
-        def work(task: Job) -> Installed:
+        def work(job: Job) -> Installed:
             from alg_desktop.pretrained.hub import download
 
-            return download(offer or _describe(name), self._library, task.report, task.cancelled)
+            return download(offer or _describe(name), self._library, job.report, job.cancelled)
 
         def advance(done: int, total: int) -> None:
             self._bar.setRange(0, 1000)

@@ -89,7 +89,7 @@ class Listing(QWidget):
             self._finish(CodeResult(Ending.CANCELLED, "Stopped."))
             return
         run = partial(run_code, None, self.code)
-        self._runner.start(lambda task: run(cancelled=task.cancelled), self._finish, self._fail)
+        self._runner.start(lambda job: run(cancelled=job.cancelled), self._finish, self._fail)
         self._results_view.setEnabled(False)  # The last run's results are out of date.
         self._name_buttons()
 

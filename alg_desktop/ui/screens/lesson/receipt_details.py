@@ -69,7 +69,7 @@ class _Claim(QWidget):
             measurement = self._measurement
             self._measure.setText("Measuring…")
             self._worker.start(
-                lambda task: Measurer(task.cancelled).measure(measurement), self._finish
+                lambda job: Measurer(job.cancelled).measure(measurement), self._finish
             )
 
     def _finish(self, result: Measured) -> None:

@@ -248,7 +248,7 @@ class MapScreen(Screen):
             f"Arranging {len(shown):,} concepts. The outline and search work meanwhile."
         )
         self._arranging.start(
-            lambda task: lay_out(course, shown, cache, task.cancelled), self._show_layout
+            lambda job: lay_out(course, shown, cache, job.cancelled), self._show_layout
         )
 
     def _show_layout(self, layout: MapLayout) -> None:

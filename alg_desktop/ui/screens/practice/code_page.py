@@ -129,8 +129,8 @@ class CodePage(Page):
         self.say("Running…")
         self.offer(Move("Stop", self._stop))
         self._runner.start(
-            lambda task: run_code(
-                task_id, code, seed, task.cancelled, passed=passed, example=example
+            lambda job: run_code(
+                task_id, code, seed, job.cancelled, passed=passed, example=example
             ),
             self._show_example if example else lambda result: self._report(result, code, seed),
             self._could_not_run,

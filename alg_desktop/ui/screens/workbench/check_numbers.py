@@ -86,7 +86,7 @@ class CheckNumbers(Sheet):
         scene, stage, source = self._scene, self._stage.currentData(), self._field.source()
         said, asking = choices or Choices(), Asking(first_head=1, lone_head=self._head)
 
-        def judge(_task: Job) -> list[StageCheck]:
+        def judge(_job: Job) -> list[StageCheck]:
             return check_stages(ReadScene(scene), _answers(scene, stage, source()), said, asking)
 
         def refuse(error: InputError) -> None:

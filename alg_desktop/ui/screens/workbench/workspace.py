@@ -72,7 +72,7 @@ class Workspace(QObject):
             return
         stages = self.stages
 
-        def work(_task: object) -> None:
+        def work(_job: object) -> None:
             # Not by the cached properties, whose lock would hold up every other scene.
             if not stages.has("trace"):
                 stages.trace = attend(stages.scene)

@@ -77,25 +77,25 @@ class NeededPane(QuestionPane):
         shown, target, second = self._asked
         first, so_far = shown.trace, list[Sweep]()
 
-        def sweeps(task: Job) -> Iterator[Sweep]:
+        def sweeps(job: Job) -> Iterator[Sweep]:
             if not second:
-                return switch_off_each(first, target, task.cancelled)
+                return switch_off_each(first, target, job.cancelled)
             ids = first.model.encode(second)
             require_pair(first.model, first.run.ids, ids)
-            other = trace(first.model, ids, first.run.off, task.cancelled)
-            return patch_each(first, other, target, task.cancelled)
+            other = trace(first.model, ids, first.run.off, job.cancelled)
+            return patch_each(first, other, target, job.cancelled)
 
-        def work(task: Job) -> Sweep:
-            for sweep in sweeps(task):
+        def work(job: Job) -> Sweep:
+            for sweep in sweeps(job):
                 so_far[:] = [sweep]
-                task.report(sweep.done, sweep.logits.size)
+                job.report(sweep.done, sweep.logits.size)
             return so_far[0]
 
         self.sweep = None
         self._notice.show_message("")
         self.describe(findings.PATCHING if second else findings.SWITCHING_OFF)
-        task = self._work.start(work, self._finish, self._refuse)
-        task.progressed.connect(lambda: self._fill_in(so_far[0]))
+        job = self._work.start(work, self._finish, self._refuse)
+        job.progressed.connect(lambda: self._fill_in(so_far[0]))
         self._draw()
 
     def _fill_in(self, sweep: Sweep) -> None:

@@ -125,7 +125,7 @@ class FollowView(ModelView):
             self._status.setText("Computing…")
         read, off = session.reader(), session.off
         self.work.start(
-            lambda task: predict(model, read(), off, task.cancelled), self._take, self.refuse
+            lambda job: predict(model, read(), off, job.cancelled), self._take, self.refuse
         )
 
     def refuse(self, error: InputError) -> None:

@@ -69,7 +69,7 @@ class HeadsView(ModelView):
         read, off, hide_first = session.reader(), session.off, self.overview.hide_first.isChecked()
         text = session.text
         self.work.start(
-            lambda task: compute(model, text, read(), off, hide_first, previous, task.cancelled),
+            lambda job: compute(model, text, read(), off, hide_first, previous, job.cancelled),
             self._show_pass,
             self.refuse,
         )
@@ -122,7 +122,7 @@ class HeadsView(ModelView):
             from alg_desktop.interpret.badges import measure
 
             self._measuring.start(
-                lambda task: measure(shown.model, task.cancelled), self._badge, self._not_measured
+                lambda job: measure(shown.model, job.cancelled), self._badge, self._not_measured
             )
 
     def _badge(self, shares: Shares) -> None:

@@ -86,19 +86,19 @@ class Child(QObject):
             )
         self.ended.emit(self._problem.strip())
 
-    def _attend(self, task: Job) -> int:
+    def _attend(self, job: Job) -> int:
         """On a worker thread, until the child has ended. Returns its exit status."""
         process = self.process
         assert process.stdin is not None
         reader = threading.Thread(target=_read, args=(process.stdout, self._reports), daemon=True)
         reader.start()
         with suppress(OSError), process.stdin:  # A child that has ended takes no orders.
-            while process.poll() is None and not (self.is_stopping or task.cancelled()):
+            while process.poll() is None and not (self.is_stopping or job.cancelled()):
                 while self._orders:
                     process.stdin.write(self._orders.popleft())
                     process.stdin.flush()
                 if self._reports:
-                    task.report(0, 0)
+                    job.report(0, 0)
                 time.sleep(0.03)
         try:
             process.wait(_PATIENCE_SECONDS)

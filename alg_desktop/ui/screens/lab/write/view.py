@@ -98,9 +98,9 @@ class WriteView(ModelView):
         self._reader = reader = Reader(model, session.off)
         read, text = session.reader(), session.text
 
-        def work(task: Job) -> Draft:
+        def work(job: Job) -> Draft:
             ids = kept.ids if kept else tuple(read())
-            return reader.draft(ids, kept.typed if kept else len(ids), task.cancelled)
+            return reader.draft(ids, kept.typed if kept else len(ids), job.cancelled)
 
         def begin(draft: Draft) -> None:
             self._is_ready = True
@@ -226,7 +226,7 @@ class WriteView(ModelView):
                 self._pace.start()
 
         self.work.start(
-            lambda task: reader.logits(draft.ids[:place], task.cancelled), show, self.refuse
+            lambda job: reader.logits(draft.ids[:place], job.cancelled), show, self.refuse
         )
 
     def _show_text(self) -> None:

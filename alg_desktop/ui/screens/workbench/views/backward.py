@@ -149,7 +149,7 @@ class BackwardView(FlowView):
         entries = max(3, min(64, 2_000_000 // work))
         self.result.show_message("Nudging each input, up and then down…")
         self._checker.start(
-            lambda task: check_gradients(scene, np.random.default_rng(), entries),
+            lambda job: check_gradients(scene, np.random.default_rng(), entries),
             self._show_check,
             lambda error: self.result.show_message(str(error), "bad"),
         )
