@@ -8,10 +8,7 @@ import gc
 import linecache
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
-from functools import partial
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from alg_desktop import paths
@@ -63,13 +60,13 @@ def warm_up(window: "QWidget") -> None:
     """Load what start-up left out while the learner reads the map, so no first visit stalls."""
     from alg_desktop.ui.background import IdleWork, Job, in_background
 
-    if any(task.running for task in window.findChildren(Job)):
+    if any(job.running for job in window.findChildren(Job)):
         # What the learner is waiting for, such as a model's first pass, goes first.
         _warm_up_later(window)
         return
     in_background(
         window,
-        lambda _task: list(_forgetting_sources(_load_without_qt())),
+        lambda _job: list(_forgetting_sources(_load_without_qt())),
         lambda _result: IdleWork(window).work_through(_forgetting_sources(_load_with_qt())),
     )
 
@@ -98,24 +95,9 @@ def _load_without_qt() -> Iterator[object]:
     yield starter.read(starter.STORY).trace  # The first lesson opens on this model.
 
 
-def _import_pyqtgraph() -> ModuleType:
-    """It copies every name in Qt, and so PySide builds each class: 4 MB, and half the import.
-
-    So Qt lists no names meanwhile, and pyqtgraph's copies look each one up when it is used.
-    """
-    with ExitStack() as meanwhile:
-        for name in ("QtCore", "QtGui", "QtWidgets"):
-            real, copy = import_module(f"PySide6.{name}"), ModuleType(f"pyqtgraph.Qt.{name}")
-            vars(copy)["__getattr__"] = partial(getattr, real)
-            sys.modules.setdefault(copy.__name__, copy)
-            vars(real)["__dir__"] = list
-            meanwhile.callback(delattr, real, "__dir__")
-        return import_module("pyqtgraph")
-
-
 def _load_with_qt() -> Iterator[object]:
     """Qt's classes must be made on the window's thread, so these take turns with its events."""
-    yield _import_pyqtgraph()
+    yield import_module("pyqtgraph")
     from alg_desktop.ui.shell.navigation import SCREENS
 
     for destination in SCREENS:
