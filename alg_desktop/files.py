@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, refusals_as
 
 MAX_BYTES = 50 * 1024 * 1024
 _ORDINARY_MODE = 0o666
@@ -25,20 +25,14 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{error.filename or path} cannot be read: {cause}.") from None
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+def writing(path: Path) -> AbstractContextManager[None]:
+    return refusals_as(f"{path} cannot be written")
 
 
 def make_folder(folder: Path) -> None:
     """With any folders above it. One that is there already is left as it is."""
-    try:
+    with refusals_as(f"{folder} cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be made: {error.strerror}.") from None
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

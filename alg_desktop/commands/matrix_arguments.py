@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from alg_desktop import files
-from alg_desktop.errors import InputError
+from alg_desktop.errors import faults_prefixed
 from alg_desktop.numbers.tensor_files import TensorFile, is_tensor_file
 from alg_desktop.numbers.tensors import Tensor, is_nested, printed_tensor
 from alg_desktop.scenes.matrix_texts import read_together
@@ -47,10 +47,8 @@ def read_q_k_v(arguments: Mapping[str, str]) -> dict[str, Tensor]:
         if not is_nested(text):
             matrices[name] = label, text
             continue
-        try:
+        with faults_prefixed(f"{label}:"):
             tensors[name] = printed_tensor(name, text)
-        except InputError as error:
-            raise InputError(f"{label}: {error}") from None
     known = {name: each.values.shape for name, each in tensors.items() if each.values.ndim == 2}
     for name, matrix in read_together(matrices, known).items():
         tensors[name] = printed_tensor(name, matrices[name][1], matrix)

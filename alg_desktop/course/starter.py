@@ -6,13 +6,13 @@ from pathlib import Path
 
 from alg_desktop import files, paths
 from alg_desktop.course.readers.trees import MANIFEST, FolderTree
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, refusals_as
 
 
 def start_course(folder: Path) -> None:
     """The folder must be new or empty, so that nobody's files are overwritten."""
     template = FolderTree(paths.resource("starter-course"))
-    try:
+    with refusals_as(f"{folder} cannot be made"):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file. Name a new or empty folder.")
         if folder.exists() and any(not each.name.startswith(".") for each in folder.iterdir()):
@@ -24,8 +24,6 @@ def start_course(folder: Path) -> None:
             files.write_atomically(
                 folder / name, _personalised(text, folder) if name == MANIFEST else text
             )
-    except OSError as error:
-        raise InputError(f"{folder} cannot be made: {error.strerror}.") from None
 
 
 def _personalised(manifest: str, folder: Path) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from alg_desktop.course.examples import step_scene
 from alg_desktop.course.model import Concept, Course, Figure, Step
 from alg_desktop.course.problems import near_miss
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, faults_prefixed
 
 if TYPE_CHECKING:
     from alg_desktop.attention import Scene
@@ -74,7 +74,7 @@ def figure_scene(figure: Figure) -> "Scene":
     from alg_desktop.scenes.presets import opening_scene
     from alg_desktop.scenes.scene_file import scene_from_data
 
-    try:
+    with faults_prefixed("The workbench figure cannot be drawn:"):
         if unknown := [name for name in figure.parameters if name != "scene"]:
             raise InputError(f"it has no parameter called {unknown[0][:40]} (it takes scene).")
         if not figure.parameters:
@@ -89,8 +89,6 @@ def figure_scene(figure: Figure) -> "Scene":
                 f"a lesson has room for {MOST_SCENE_TOKENS} tokens of width {MOST_SCENE_WIDTH}."
             )
         attend(scene)
-    except InputError as error:
-        raise InputError(f"The workbench figure cannot be drawn: {error}") from None
     return scene
 
 

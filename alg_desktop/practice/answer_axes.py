@@ -6,7 +6,7 @@ import numpy as np
 
 from alg_desktop.attention import Scene
 from alg_desktop.attention.scene import shape_text
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, faults_prefixed
 from alg_desktop.nn import ops
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import read_stack
@@ -55,15 +55,13 @@ def read_weights(text: str, queries: int, keys: int) -> Array:
 def printed_answer(scene: Scene, stage: str, name: str, text: str) -> Tensor:
     """The sizes that the scene calls for settle what a text leaves open."""
     _, rows, columns = shapes_of(scene, stage)[0]
-    try:
+    with faults_prefixed(f"{name}:"):
         if is_nested(text):
             return printed_tensor(name, text)
         square = stage in SQUARE_STAGES
         stack = (
             read_weights(text, rows, columns) if square else read_stack(text, columns, rows=rows)
         )
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     return printed_tensor(name, text, stack[0] if len(stack) == 1 else stack)
 
 

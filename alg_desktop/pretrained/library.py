@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alg_desktop import files, paths
-from alg_desktop.errors import InputError, Interrupted
+from alg_desktop.errors import InputError, Interrupted, refusals_as
 from alg_desktop.pretrained import model_files
 from alg_desktop.pretrained.catalogue import short_name, suggestion
 
@@ -55,13 +55,11 @@ class Library:
         model = self.find(name)
         if model is None:
             raise InputError(f"{name} is not among the downloaded models.")
-        try:
+        with refusals_as(f"{model.folder} cannot be removed"):
             if model.folder.is_symlink():
                 model.folder.unlink()
             else:
                 shutil.rmtree(model.folder)
-        except OSError as error:
-            raise InputError(f"{model.folder} cannot be removed: {error.strerror}.") from None
         return model
 
     @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 
 from alg_desktop import files
 from alg_desktop.attention.scene import MATRICES, Scene
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, faults_prefixed
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import MAX_SIDE, read_array, read_number
 from alg_desktop.numbers.cells import SIZE_LIMIT
@@ -191,10 +191,8 @@ def may_mark_padding(mask: Array | Mask) -> bool:
 
 
 def mask_from_text(text: str, keys: int) -> Any:
-    try:
+    with faults_prefixed("mask:"):
         mask = read_array(text, keys)
-    except InputError as error:
-        raise InputError(f"mask: {error}") from None
     mask = mask.reshape(mask.shape[-2:]) if mask[..., 0, 0].size == 1 else mask
     if "true" in text.lower() and may_mark_padding(mask):
         raise InputError(

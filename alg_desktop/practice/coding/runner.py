@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from subprocess import Popen
 
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, refusals_as
 from alg_desktop.practice.coding.processes import Exchange, end_child, start_child
 from alg_desktop.practice.coding.result import (
     CODE_NAME,
@@ -43,7 +43,7 @@ def run_code(
     """
     request = {"task": task_id, "code": code, "seed": seed, "file": file and str(file.absolute())}
     options = {"passed": dict(passed or {}), "example": example, "seconds": seconds}
-    try:
+    with refusals_as("Your code could not be started"):
         with tempfile.TemporaryDirectory(prefix="alg-code-", ignore_cleanup_errors=True) as name:
             exchange = Exchange(Path(name))
             exchange.request.write_text(json.dumps(request | options), encoding="utf-8")
@@ -54,8 +54,6 @@ def run_code(
                 end_child(child)
             result = _read_result(exchange, stopped, seconds)
             return replace(result, output=_read_start(exchange.output))
-    except OSError as error:
-        raise InputError(f"Your code could not be started: {error.strerror}.") from None
 
 
 def _wait(

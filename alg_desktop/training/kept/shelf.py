@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from alg_desktop import files, paths
-from alg_desktop.errors import InputError
+from alg_desktop.errors import refusals_as
 from alg_desktop.training.diagnosis import Diagnosis, diagnose
 from alg_desktop.training.kept.frames import Frame, Heading, read_replay
 from alg_desktop.training.kept.plan import PLAN, Plan, read_plan
@@ -69,10 +69,8 @@ def read_run(folder: Path, with_frames: bool = True) -> KeptRun:
 
 
 def remove_run(folder: Path) -> None:
-    try:
+    with refusals_as(f"{folder} cannot be removed"):
         shutil.rmtree(folder)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be removed: {error.strerror or error}.") from None
 
 
 def _number(folder: Path) -> int:

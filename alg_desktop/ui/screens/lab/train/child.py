@@ -11,7 +11,7 @@ from typing import IO, Any
 from PySide6.QtCore import QObject, Signal
 
 from alg_desktop import paths
-from alg_desktop.errors import InputError
+from alg_desktop.errors import InputError, refusals_as
 from alg_desktop.training.kept.channel import PAUSE, RESUME
 from alg_desktop.training.kept.frames import Frame
 from alg_desktop.training.kept.shelf import KeptRun, read_run
@@ -33,7 +33,7 @@ class Child(QObject):
         self._problem = ""
         self._reports: deque[dict[str, Any]] = deque()
         self._orders: deque[bytes] = deque()
-        try:
+        with refusals_as("Training could not start"):
             self.process = subprocess.Popen(
                 [*paths.own_command(), "--train-for-window", str(run.folder)],
                 stdin=subprocess.PIPE,
@@ -42,8 +42,6 @@ class Child(QObject):
                 start_new_session=True,  # Ctrl+C in a terminal is for the window, which stops it.
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-        except OSError as error:
-            raise InputError(f"Training could not start: {error.strerror}.") from None
         in_background(self, self._attend, self._end).progressed.connect(self._take_reports)
 
     def set_paused(self, paused: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from alg_desktop.errors import InputError
+from alg_desktop.errors import faults_prefixed
 from alg_desktop.numbers.ranges import Limits, read_within
 from alg_desktop.training.recipe import SIZES, Recipe
 from alg_desktop.ui.widgets.basics import Segmented, label, named
@@ -70,10 +70,8 @@ class Settings(QWidget):
         for name, field in self._fields.items():
             if field.text().strip():
                 is_count = isinstance(getattr(usual, name), int)
-                try:
+                with faults_prefixed(f"{name.title()}:"):
                     value = read_within(field.text(), _FIELDS[name], is_count)
-                except InputError as error:
-                    raise InputError(f"{name.title()}: {error}") from None
                 given[name] = round(value) if is_count else value
         return replace(usual, **given)
 
