@@ -10,7 +10,7 @@ from alg_desktop.course.readers import load_course
 from alg_desktop.course.sources.backing import BACKINGS
 from alg_desktop.course.sources.receipts import Status
 from alg_desktop.errors import InputError
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.exports import Export
 from alg_desktop.exports.course_files import CourseFiles, real_path
 from alg_desktop.exports.folders import files_at_risk, save_folder
+from alg_desktop.numbers.phrases import first_few
 
 
 class Occupied(InputError):
@@ -46,7 +47,7 @@ def save(
         kept = save_folder(export.content, real_path(path))
     if not kept:
         return list(export.notices)
-    listed = ", ".join(kept[:5]) + (f" and {len(kept) - 5:,} more" if len(kept) > 5 else "")
+    listed = first_few(kept, 5)
     notice = f"Your own versions of some files were in the way. They are now {listed}."
     return [*export.notices, notice]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from alg_desktop.figures.charts import Arrow, Box, Chart, Curve, Dot, Line, Mark, Note, Point, Slope
-from alg_desktop.figures.phrases import fine, number
 from alg_desktop.numbers import format_short
 from alg_desktop.numbers.labelled import Numbers
+from alg_desktop.numbers.phrases import fine, number
 
 _POINTS_OF_A_CURVE = 9
 _NOWHERE = (math.nan, math.nan)

@@ -15,8 +15,8 @@ from alg_desktop.figures.focus import Target
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.named_cells import Chosen, named_values
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Part
-from alg_desktop.figures.phrases import UNKNOWN, vector
 from alg_desktop.nn.ops import Array
+from alg_desktop.numbers.phrases import UNKNOWN, vector
 
 _MARKED = "Each question mark is a number that is still to be worked out."
 _UNMARKED = "The result is hidden while you work it out."

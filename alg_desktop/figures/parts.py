@@ -11,9 +11,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from alg_desktop.figures.charts import Chart
 from alg_desktop.figures.model_map import ModelMap
-from alg_desktop.figures.phrases import number
 from alg_desktop.interpret.links import LabLink
 from alg_desktop.nn.ops import Array, Mask
+from alg_desktop.numbers.phrases import number
 from alg_desktop.numbers.ranges import Limits
 
 

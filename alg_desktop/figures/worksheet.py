@@ -9,7 +9,7 @@ from alg_desktop.errors import InputError
 from alg_desktop.figures import WORKBENCH
 from alg_desktop.figures.kind import Kind, State
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Part, Table
-from alg_desktop.figures.phrases import dotted, fine, numbered, share, vector
+from alg_desktop.numbers.phrases import dotted, fine, numbered, share, vector
 from alg_desktop.scenes.stages import Stages, tone
 
 _MOST_TOKENS, _MOST_WIDTH = 6, 4

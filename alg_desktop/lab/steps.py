@@ -10,6 +10,7 @@ from alg_desktop.interpret.target import Target
 from alg_desktop.lab.prediction import Prediction
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import format_number
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.pretrained.recorder import Head
 
 _MOST_BARS, _MOST_ROWS, _MOST_COLUMNS = 8, 8, 5
@@ -24,7 +25,7 @@ class Step(NamedTuple):
 
 def _tokens(shown: Prediction, head: Head, target: Target) -> Step:
     run = shown.trace.run
-    words = f"Your text is {len(run.ids):,} token{'s' * (len(run.ids) > 1)}. The last, "
+    words = f"Your text is {counted(len(run.ids), 'token')}. The last, "
     words += f"“{run.labels[-1]}”, is number {run.ids[-1]:,} in a list of "
     words += f"{run.config.vocabulary:,}. We follow that token, because its row makes the "
     words += "prediction." + " A dot (·) marks a space." * any("·" in each for each in run.labels)

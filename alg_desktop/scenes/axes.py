@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from alg_desktop.attention.scene import shape_text
 from alg_desktop.errors import InputError
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.numbers.tensors import Tensor
 
 # By the number of axes. The first of each is the usual order, that of PyTorch's attention.
@@ -94,7 +95,3 @@ def batch_item(name: str, size: int, chosen: int | None) -> int:
     if chosen not in range(size):
         raise InputError(f"There is no batch item {chosen}: {name} has {size}, counted from 0.")
     return chosen
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"

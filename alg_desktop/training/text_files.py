@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alg_desktop import files
 from alg_desktop.errors import InputError
+from alg_desktop.numbers.phrases import first_few
 from alg_desktop.training.run_folder import OUR_FILES, holds_a_run
 from alg_desktop.training.text import PIECE, Text
 
@@ -50,13 +51,8 @@ def text_from_path(path: Path) -> Text:
                 left_out.append(each.relative_to(path).as_posix())
     if not texts:
         raise InputError(f"{path} has no text files, only binary or hidden ones, or is empty.")
-    notices = (f"Left out, as not text: {_listed(left_out)}.",) if left_out else ()
+    notices = (f"Left out, as not text: {first_few(left_out, _MOST_NAMED)}.",) if left_out else ()
     return Text(path.absolute().name or str(path), lambda: _joined(texts), notices)
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _files_below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -14,8 +14,8 @@ from alg_desktop.figures.chart_table import chart_numbers
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.kinds import KINDS
 from alg_desktop.figures.parts import Button, Grid, Text
-from alg_desktop.figures.phrases import vector
 from alg_desktop.nn import activations, layers, ops
+from alg_desktop.numbers.phrases import vector
 
 Q = np.array([[1.0, -2], [0.5, 1], [3, 0]])
 K = np.array([[2.0, 1], [-1, 0.5], [0, -2]])

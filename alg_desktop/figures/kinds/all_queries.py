@@ -10,8 +10,8 @@ from alg_desktop.figures.kinds import common
 from alg_desktop.figures.kinds.common import Keys, Meanings, Phrase, Queries, Words, weight_grid
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Flow, Grid, Options, Slider, Switch, Table
-from alg_desktop.figures.phrases import counted, dotted, fine, named, number, vector
 from alg_desktop.nn import Array, affine
+from alg_desktop.numbers.phrases import counted, dotted, fine, named, number, vector
 
 _ROLES = {"q": ("query", "Queries"), "k": ("key", "Keys"), "v": ("value", "Values")}
 _PAD_QUERY, _PAD_KEY = (1.0, 0.0), (0.0, 0.0)

@@ -8,8 +8,8 @@ import numpy as np
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options
-from alg_desktop.figures.phrases import numbered
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import numbered
 
 
 class _Line(NamedTuple):

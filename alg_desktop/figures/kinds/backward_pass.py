@@ -11,9 +11,9 @@ from alg_desktop.figures.charts import Chart, Curve
 from alg_desktop.figures.kind import kind
 from alg_desktop.figures.parameters import Labels, Numbers, counts_the_labels
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider, WordPickers
-from alg_desktop.figures.phrases import counted, fine, number, numbered, vector
 from alg_desktop.nn import Array, Ids
 from alg_desktop.numbers import format_short
+from alg_desktop.numbers.phrases import counted, fine, number, numbered, vector
 from alg_desktop.numbers.ranges import span, steps
 
 _HIDDEN = np.array([[1, -0.5, 0.5], [0.5, 1, -1], [-0.5, 0.5, 1]])

@@ -9,8 +9,8 @@ from alg_desktop.figures.charts import Arrow, Chart, Curve, Dot, Shade
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Button, Drawing, Grid, Options, Slider, Text
-from alg_desktop.figures.phrases import counted, number
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, number
 
 _TEXT = "Mia and Tom went to the park where Tom found a kite and gave it to Mia"
 _SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)

@@ -8,8 +8,8 @@ from alg_desktop.figures.charts import Arrow, Box, Chart, Dot, Line, Mark, aroun
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import SIZES, Numbers
 from alg_desktop.figures.parts import Bars, Beside, Column, Drawing, Grid, Slider, Switch
-from alg_desktop.figures.phrases import listed, number, numbered, vector
 from alg_desktop.nn import Array, affine, layer_norm, relu
+from alg_desktop.numbers.phrases import listed, number, numbered, vector
 from alg_desktop.numbers.ranges import decades, span, steps
 from alg_desktop.transformer.config import Config
 from alg_desktop.transformer.forward import Steps

@@ -9,8 +9,8 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, shares
 from alg_desktop.figures.parameters import Labels, Numbers
 from alg_desktop.figures.parts import Bars, Column, Drawing, Slider, Switch
-from alg_desktop.figures.phrases import counted, fine, verdict
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, fine, verdict
 from alg_desktop.numbers.ranges import decades
 
 _CHAT = ["Whose", "kite?", "[end]", "[assistant]", "Tom's", "kite.", "[end]"]

@@ -5,8 +5,8 @@ from typing import Annotated, Any, TypeAlias
 
 from alg_desktop.figures.parameters import Labels, Numbers, counts_the_labels
 from alg_desktop.figures.parts import Column, Grid
-from alg_desktop.figures.phrases import share
 from alg_desktop.nn import Array, Ids
+from alg_desktop.numbers.phrases import share
 
 Words: TypeAlias = list[str]
 

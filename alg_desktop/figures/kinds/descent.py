@@ -14,9 +14,9 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import HeadKeys, HeadQuery, HeadValues
 from alg_desktop.figures.parameters import Numbers
 from alg_desktop.figures.parts import Button, Drawing, Flow, Grid, Slider
-from alg_desktop.figures.phrases import counted, fine, number, numbered, vector
 from alg_desktop.nn import Array, attention_weights
 from alg_desktop.numbers import format_short
+from alg_desktop.numbers.phrases import counted, fine, number, numbered, vector
 from alg_desktop.numbers.ranges import decades, steps
 
 # What descent on x² does at any learning rate below each bound.

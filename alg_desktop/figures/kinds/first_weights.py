@@ -10,9 +10,9 @@ from alg_desktop.figures.charts import Chart, Curve, Dot, Line
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Switch
-from alg_desktop.figures.phrases import counted, number, numbered
 from alg_desktop.nn import Array
 from alg_desktop.numbers import format_short
+from alg_desktop.numbers.phrases import counted, number, numbered
 from alg_desktop.numbers.ranges import decades, span
 from alg_desktop.training.recipe import Recipe
 from alg_desktop.transformer.forward import forward

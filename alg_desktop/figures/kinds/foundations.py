@@ -12,8 +12,8 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider, Switch
-from alg_desktop.figures.phrases import counted, equals, fine, number
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, equals, fine, number
 from alg_desktop.numbers.ranges import decades, span, steps
 
 

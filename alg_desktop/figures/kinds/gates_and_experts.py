@@ -10,8 +10,8 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import shares, weight_grid
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Bars, Column, Drawing, Options, Slider
-from alg_desktop.figures.phrases import factor, fine, listed, number, numbered, vector
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import factor, fine, listed, number, numbered, vector
 from alg_desktop.numbers.ranges import decades, steps
 
 _ROUTER_SCORES = [[2, 1, 0, -1], [0, 2, 1, 0], [-1, 0, 2, 1], [1, 0, -1, 2], [0, 1, 2, -1]]

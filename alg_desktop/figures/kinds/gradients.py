@@ -5,15 +5,15 @@ from typing import Annotated
 import numpy as np
 
 from alg_desktop.attention import Scene, attend, backward
-from alg_desktop.figures import charts, phrases
+from alg_desktop.figures import charts
 from alg_desktop.figures.charts import Arrow, Box, Chart, Curve, Dot, Handle, Line, Note, Slope
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import HeadKeys, HeadQuery, HeadValues, shares
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider, Table
-from alg_desktop.figures.phrases import dotted, equals, factor, fine, number, numbered, vector
 from alg_desktop.nn import Array, affine_backward, softmax, softmax_backward
-from alg_desktop.numbers import format_shape, format_short
+from alg_desktop.numbers import format_shape, format_short, phrases
+from alg_desktop.numbers.phrases import dotted, equals, factor, fine, number, numbered, vector
 from alg_desktop.numbers.ranges import span, steps
 
 _MAGNIFIED = 4  # Attention's gradients are too short to see as they are.

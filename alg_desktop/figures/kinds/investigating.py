@@ -19,7 +19,6 @@ from alg_desktop.figures.parts import (
     Switch,
     Text,
 )
-from alg_desktop.figures.phrases import number, numbered
 from alg_desktop.figures.starter import read, starter
 from alg_desktop.interpret.contributions import contributions
 from alg_desktop.interpret.findings import head_name, percent
@@ -29,6 +28,7 @@ from alg_desktop.interpret.ranking import by_size
 from alg_desktop.interpret.sweeps import Sweep, completed, patch_each, switch_off_each
 from alg_desktop.interpret.target import Target, token_named
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import number, numbered
 
 _OPENING = "Mia and Tom went to the park. "
 _FOUND = _OPENING + "Tom found a kite. Mia sat down. "

@@ -13,9 +13,9 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, shares
 from alg_desktop.figures.parameters import Choice, Labels, Numbers, Typed, adds_up_to_one
 from alg_desktop.figures.parts import Bars, Column, Drawing, Entry, Grid, Options, Slider, Tokens
-from alg_desktop.figures.phrases import counted, number, share
 from alg_desktop.figures.starter import starter
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, number, share
 from alg_desktop.numbers.ranges import steps
 
 _PAIRS_SHOWN = 4

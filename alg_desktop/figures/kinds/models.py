@@ -12,9 +12,9 @@ from alg_desktop.figures.kinds.common import ThreeRows, Words, shares, weight_gr
 from alg_desktop.figures.model_map import PARTS, ModelMap
 from alg_desktop.figures.parameters import Choice, Labels, Numbers, counts_the_labels
 from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Grid, Options, Slider, Table
-from alg_desktop.figures.phrases import counted, fine, numbered, vector, verdict
 from alg_desktop.interpret.links import LabLink
 from alg_desktop.nn import Array, Ids
+from alg_desktop.numbers.phrases import counted, fine, numbered, vector, verdict
 from alg_desktop.numbers.ranges import decades, steps
 
 _WORDS_SHOWN = 8

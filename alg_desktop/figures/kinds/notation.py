@@ -10,8 +10,8 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words
 from alg_desktop.figures.parameters import Choice, Labels, Numbers, adds_up_to_one
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Options, Slider, Table
-from alg_desktop.figures.phrases import added, counted, equals, factor, named, number, numbered
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import added, counted, equals, factor, named, number, numbered
 from alg_desktop.numbers.ranges import span
 
 _SUBSCRIPTS = str.maketrans("123456789", "₁₂₃₄₅₆₇₈₉")

@@ -10,9 +10,9 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Keys, Phrase, Query, Values, Words, shares
 from alg_desktop.figures.parameters import Numbers
 from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Options, Slider
-from alg_desktop.figures.phrases import fine, leaders, number, numbered, share, vector, verdict
 from alg_desktop.nn import Array, attention_weights, default_scale, softmax
 from alg_desktop.numbers.hull import convex_hull
+from alg_desktop.numbers.phrases import fine, leaders, number, numbered, share, vector, verdict
 from alg_desktop.numbers.ranges import span
 
 _WIDTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256)

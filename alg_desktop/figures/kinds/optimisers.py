@@ -9,8 +9,8 @@ from alg_desktop.figures.charts import Arrow, Chart, Curve, Dot, Line, Shade, ar
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Bars, Column, Drawing, Options, Slider, Switch
-from alg_desktop.figures.phrases import number, numbered, vector
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import number, numbered, vector
 from alg_desktop.numbers.ranges import decades, steps
 
 _CURVATURE = np.array([0.04, 8])  # The valley is 200 times as steep across as along.

@@ -9,14 +9,14 @@ import numpy as np
 from alg_desktop import nn
 from alg_desktop.attention import Scene, attend
 from alg_desktop.errors import InputError
-from alg_desktop.figures import phrases
 from alg_desktop.figures.charts import Area, Arrow, Chart, Note, arc, around
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, weight_grid
 from alg_desktop.figures.parameters import Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Flow, Grid, Options, Slider, Switch, Table
-from alg_desktop.figures.phrases import added, counted, fine, listed, number, numbered, vector
 from alg_desktop.nn import Array
+from alg_desktop.numbers import phrases
+from alg_desktop.numbers.phrases import added, counted, fine, listed, number, numbered, vector
 
 _TABLE_ROWS = 6
 _ROTARY_PLACES = 4

@@ -10,9 +10,9 @@ import numpy as np
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Table
-from alg_desktop.figures.phrases import added, dotted, equals, factor, number, vector
 from alg_desktop.nn import Array, affine
 from alg_desktop.numbers import format_shape
+from alg_desktop.numbers.phrases import added, dotted, equals, factor, number, vector
 
 _Inputs: TypeAlias = Annotated[Array, Numbers([[2, 1], [0, 3]], "N d")]
 _Weights: TypeAlias = Annotated[Array, Numbers([[1, 0, 2], [3, -1, 4]], "d m")]

@@ -10,8 +10,8 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, weight_grid
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Switch, Table
-from alg_desktop.figures.phrases import added, equals, fine, numbered, vector, verdict
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import added, equals, fine, numbered, vector, verdict
 
 _START = "(start)"
 _SHARPNESS = 12  # The score of a key that matches. Every other key scores 0.

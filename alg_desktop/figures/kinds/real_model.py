@@ -10,7 +10,6 @@ from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import shares
 from alg_desktop.figures.parameters import Choice, Numbers, Typed
 from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Entry, Grid, Slider, Switch
-from alg_desktop.figures.phrases import counted, number, numbered, share
 from alg_desktop.figures.starter import (
     STORY,
     candidates,
@@ -23,6 +22,7 @@ from alg_desktop.figures.starter import (
 )
 from alg_desktop.interpret.findings import percent
 from alg_desktop.interpret.links import LabLink
+from alg_desktop.numbers.phrases import counted, number, numbered, share
 from alg_desktop.numbers.ranges import steps
 from alg_desktop.transformer.generation import Sampling, draw, likeliest
 

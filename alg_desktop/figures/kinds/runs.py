@@ -11,9 +11,9 @@ from alg_desktop.figures.charts import Chart, Curve, Dot, Line
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Numbers
 from alg_desktop.figures.parts import Button, Drawing, Flow, Slider, Switch
-from alg_desktop.figures.phrases import counted, number
 from alg_desktop.figures.toy_training import guessing_loss, story_text, table_run
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, number
 from alg_desktop.numbers.ranges import decades, span
 from alg_desktop.training.bigram import bigram_loss
 from alg_desktop.training.corpus import read_corpus

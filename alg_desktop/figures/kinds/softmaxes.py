@@ -5,15 +5,14 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from alg_desktop.figures import phrases
 from alg_desktop.figures.charts import Area, Chart, Curve, Dot, Line, Note
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.kinds.common import Words, shares
 from alg_desktop.figures.parameters import Labels, Numbers, adds_up_to_one
 from alg_desktop.figures.parts import Bars, Column, Drawing, Options, Slider, Text
-from alg_desktop.figures.phrases import fine, leaders, listed, number, numbered, share, vector
 from alg_desktop.nn import Array, cross_entropy, log_softmax, softmax
-from alg_desktop.numbers import format_short
+from alg_desktop.numbers import format_short, phrases
+from alg_desktop.numbers.phrases import fine, leaders, listed, number, numbered, share, vector
 from alg_desktop.numbers.ranges import decades, span, steps
 
 _Drinks: TypeAlias = Annotated[Words, Labels(["tea", "coffee", "gravel"], "n")]

@@ -8,8 +8,8 @@ from alg_desktop import nn
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Switch, Table
-from alg_desktop.figures.phrases import counted, fine, numbered
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, fine, numbered
 
 _TOKENS = 8
 

@@ -9,8 +9,8 @@ from alg_desktop.figures.charts import Area, Arrow, Chart, Line, arc, around, ha
 from alg_desktop.figures.kind import State, kind
 from alg_desktop.figures.parameters import Choice, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Table
-from alg_desktop.figures.phrases import added, dotted, equals, factor, number, vector
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import added, dotted, equals, factor, number, vector
 from alg_desktop.numbers.ranges import steps
 
 

@@ -11,8 +11,8 @@ from alg_desktop.figures.kinds import common
 from alg_desktop.figures.kinds.common import Embeddings, Meanings, PhraseIds, Vocabulary, Words
 from alg_desktop.figures.parameters import Choice, Labels, Numbers
 from alg_desktop.figures.parts import Drawing, Grid, Options, Slider, Table, WordPickers
-from alg_desktop.figures.phrases import counted, fine, listed, named, vector
 from alg_desktop.nn import Array
+from alg_desktop.numbers.phrases import counted, fine, listed, named, vector
 
 
 @kind("embeddings", compact=True)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from alg_desktop.course.reference import escape
 from alg_desktop.exports.exam import Exam, ExamPart, ExamQuestion
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.practice.question import ChoicePart, FormulaPart, NumberPart
 from alg_desktop.ui.exam.page_items import (
     CENTRE,

@@ -11,10 +11,10 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from alg_desktop.figures.parts import Column
-from alg_desktop.figures.phrases import UNKNOWN
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import format_number, format_short
 from alg_desktop.numbers.labelled import label_at
+from alg_desktop.numbers.phrases import UNKNOWN
 from alg_desktop.numbers.ranges import Limits, round_limit
 from alg_desktop.ui.plots.grid import label_width
 from alg_desktop.ui.plots.lettering import lettering, text_width, write_in

@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from alg_desktop.figures.parts import Grid
-from alg_desktop.figures.phrases import UNKNOWN, number, numbered, share
 from alg_desktop.nn.ops import Mask
 from alg_desktop.numbers import format_number
 from alg_desktop.numbers.labelled import Numbers
+from alg_desktop.numbers.phrases import UNKNOWN, number, numbered, share
 from alg_desktop.numbers.ranges import Limits, round_limit
 from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.cells import Cells

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QScrollBar, QSizeP
 
 from alg_desktop.errors import InputError
 from alg_desktop.figures.parts import Grid
-from alg_desktop.figures.phrases import numbered
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import format_exact, format_shape, format_short, read_matrix
 from alg_desktop.numbers.labelled import Numbers
+from alg_desktop.numbers.phrases import numbered
 from alg_desktop.numbers.ranges import UNLIMITED
 from alg_desktop.numbers.tensors import Tensor, is_nested, printed_tensor
 from alg_desktop.ui.plots.caption import Caption

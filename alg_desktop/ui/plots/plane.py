@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from alg_desktop.figures.chart_table import chart_numbers
 from alg_desktop.figures.charts import Chart, Handle, Point
-from alg_desktop.figures.phrases import vector
 from alg_desktop.numbers.labelled import Numbers
+from alg_desktop.numbers.phrases import vector
 from alg_desktop.numbers.ranges import UNLIMITED, snapped
 from alg_desktop.ui.plots.canvas import Canvas, Viewport
 from alg_desktop.ui.plots.caption import Caption

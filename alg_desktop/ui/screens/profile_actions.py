@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from alg_desktop import files
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.progress import backups
 from alg_desktop.progress.clock import date_in_words
 from alg_desktop.progress.notebook import notebook_markdown

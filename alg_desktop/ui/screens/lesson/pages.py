@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from alg_desktop.course.model import Concept, Receipt, Step
 from alg_desktop.course.sources.display.receipt_text import best_first
 from alg_desktop.course.sources.receipts import CheckedReceipt, ReceiptChecker
-from alg_desktop.figures.phrases import listed
+from alg_desktop.numbers.phrases import listed
 from alg_desktop.tutor.reading import Reading
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.screens.lesson.once_more import OnceMore

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QWidget
 
 from alg_desktop.course.graph.chapters import Chapter, chapters
 from alg_desktop.course.model import Course, Destination
-from alg_desktop.figures.phrases import counted
 from alg_desktop.interpret.links import LabLink
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.activities import GROUPS, next_way
 from alg_desktop.tutor.destinations import Offer, destination_at, is_reached, offers

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from alg_desktop.course.model import Exercise
 from alg_desktop.errors import InputError
-from alg_desktop.figures.phrases import counted
 from alg_desktop.numbers import format_short, read_number
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.practice.attempt import Feedback
 from alg_desktop.practice.by_hand import (
     LADDER,

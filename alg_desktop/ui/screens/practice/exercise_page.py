@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from alg_desktop.course.model import Exercise
 from alg_desktop.errors import InputError
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.practice.question import GUESS_LIMIT
 from alg_desktop.practice.registry import kind_of
 from alg_desktop.practice.write_it import write_it_exercises

@@ -1,6 +1,6 @@
 """The optional placement check."""
 
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.progress.records import PASSES
 from alg_desktop.tutor.placement import MOST_QUESTIONS, Placement
 from alg_desktop.ui.screens.base import Move

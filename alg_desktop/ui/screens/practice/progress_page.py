@@ -4,7 +4,7 @@ from collections import Counter
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.practice import slips
 from alg_desktop.tutor import ConceptState, advice
 from alg_desktop.ui.screens.practice.concept_list import ConceptList

@@ -1,7 +1,7 @@
 """Today's review: mixed questions, each of which names its topic only once it is over."""
 
 from alg_desktop.errors import InputError
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.practice.find_the_bug import FIND_THE_BUG
 from alg_desktop.progress.records import PASSES, Outcome
 from alg_desktop.tutor import advice, mastery

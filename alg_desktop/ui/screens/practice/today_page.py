@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLineEdit
 
 from alg_desktop.course.graph.routes import learning_order
-from alg_desktop.figures.phrases import counted
+from alg_desktop.numbers.phrases import counted
 from alg_desktop.tutor import ConceptState, advice
 from alg_desktop.tutor.advice import Action, Advice
 from alg_desktop.tutor.placement import Placement

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from alg_desktop.lab.passes import Pass
+from alg_desktop.numbers.phrases import first_few
 from alg_desktop.ui.plots.bars import Bars
 from alg_desktop.ui.widgets.basics import label
 from alg_desktop.ui.widgets.layouts import column
@@ -28,8 +29,7 @@ class NextTokens(QWidget):
             self.bars.set_preferred_height(_ROW_HEIGHT * len(labels) + 5)
             self.bars.set_values(now, labels, before if off else None, (0, max(*now, *before)))
             self.bars.describe()
-        heads = ", ".join(f"({layer}, {head})" for layer, head in off[:_MOST_NAMED])
-        heads += f" and {len(off) - _MOST_NAMED} more" * (len(off) > _MOST_NAMED)
+        heads = first_few([f"({layer}, {head})" for layer, head in off], _MOST_NAMED)
         if not shown.guesses:
             note = "A BERT model predicts none. Switching a head off changes the later layers."
         elif off:

@@ -1,4 +1,4 @@
-"""Numbers and sums as they read in a figure's sentence."""
+"""Numbers, sums, counts and lists as they read in a sentence."""
 
 from collections.abc import Iterable, Sequence
 
@@ -58,6 +58,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def listed(names: Iterable[str]) -> str:
     *most, last = names
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def numbered(count: int, noun: str = "", start: int = 1) -> list[str]:
