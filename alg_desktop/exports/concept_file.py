@@ -26,6 +26,7 @@ from alg_desktop.course.model import (
 from alg_desktop.course.problems import Places
 from alg_desktop.course.readers.concept_file import EDGE_TABLES, read_concept
 from alg_desktop.errors import InputError
+from alg_desktop.exports.text import paragraphs
 from alg_desktop.files import decode_text
 
 Written = TypeVar("Written", Concept, Step)
@@ -51,12 +52,12 @@ def concept_file(concept: Concept, edges: Sequence[Edge], stem: str) -> str:
     body = _BARE_CONCEPT.model_copy(update={name: getattr(concept, name) for name in _BODY_FIELDS})
     readable, exact = _split(body, _BARE_CONCEPT, _read_body)
     steps = [_step(each) for each in concept.steps]
-    return _joined([_front_matter(concept, edges, stem), exact, _body(readable, steps)]) + "\n"
+    return paragraphs([_front_matter(concept, edges, stem), exact, _body(readable, steps)]) + "\n"
 
 
 def _step(step: Step) -> str:
     readable, exact = _split(step, _BARE_STEP, _read_step)
-    return _joined([_plain_step(readable), exact])
+    return paragraphs([_plain_step(readable), exact])
 
 
 def _split(
@@ -122,7 +123,7 @@ def _front_matter(concept: Concept, edges: Sequence[Edge], stem: str) -> str:
             tables.append(f"[{name}]\n{toml_lines(joined)}")
     if concept.figure:
         tables.append(f"[figure]\n{toml_lines(_settings(concept.figure))}")
-    return f"+++\n{_joined(tables)}\n+++"
+    return f"+++\n{paragraphs(tables)}\n+++"
 
 
 def _settings(record: Figure | Exercise) -> dict[str, Any]:
@@ -144,7 +145,7 @@ def _body(concept: Concept, steps: Iterable[str]) -> str:
     parts.append(_fields("teach", _teaching(concept.teach)) if concept.teach else "")
     for other in concept.alternates:
         parts += [f"# Alternate: {other.format} :: {other.title}", *map(_step, other.steps)]
-    return _joined(parts)
+    return paragraphs(parts)
 
 
 def _teaching(card: TeachCard) -> Iterator[tuple[str, str]]:
@@ -162,7 +163,7 @@ def _plain_step(step: Step) -> str:
     options = [f"#{step.id}", "deep" if step.tier == "deep" else ""]
     options.append(f"slips={','.join(step.slips)}" if step.slips else "")
     braces = "{" + " ".join(filter(None, options)) + "}"
-    return _joined(
+    return paragraphs(
         [
             " ".join(filter(None, ["##", step.title, braces])),
             _block("given", step.given) if step.given else "",
@@ -205,10 +206,6 @@ def _fields(opening: str, fields: Iterable[tuple[str, str]]) -> str:
 def _block(opening: str, body: str) -> str:
     colons = ":" * (1 + max(map(len, re.findall(r"(?m)^:{3,}", body)), default=2))
     return f"{colons} {opening.strip()}\n{body}\n{colons}"
-
-
-def _joined(parts: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, parts))
 
 
 def toml_lines(values: Mapping[str, Any]) -> str:

@@ -114,6 +114,6 @@ def continued(text: str, token: int) -> str:
     return "" if ends_story(token) else text.rstrip() + starter().tokenizer.decode([token])
 
 
-def chances(logits: Array) -> Array:
+def probabilities_of(logits: Array) -> Array:
     """In double precision, so that a near certainty is not rounded to 1."""
     return nn.softmax(logits.astype(float))

@@ -40,10 +40,7 @@ def round_limit(largest: float) -> float:
     if not 1e-30 < largest < 1e300:
         return max(1.0, min(largest, 1e308))
     power = 10.0 ** math.floor(math.log10(largest))
-    for step in (1, 2, 5, 10):
-        if step * power >= largest:
-            return step * power
-    return 20 * power
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= largest)
 
 
 def read_within(text: str, limits: Limits, whole: bool = False) -> float:

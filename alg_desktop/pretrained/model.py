@@ -22,7 +22,7 @@ from alg_desktop.pretrained.recorder import (
     LayerHeads,
     Recorder,
     require_finite,
-    silenced,
+    switching_off,
 )
 from alg_desktop.pretrained.streamed import Streamed
 from alg_desktop.pretrained.threaded_ops import THREADED
@@ -101,10 +101,7 @@ class Model:
         """With a key-value cache of its own. The heads in `off` give zeros."""
         from alg_desktop.transformer.generation import Writer
 
-        def tap(name: str, layer: int, value: Array) -> Array:
-            return silenced(value, layer, off) if name == "heads" else value
-
-        return Writer(self.config, self.held, THREADED, tap)
+        return Writer(self.config, self.held, THREADED, switching_off(off))
 
     def label(self, token: int) -> str:
         return visible(self.tokenizer.piece(token))

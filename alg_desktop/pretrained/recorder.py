@@ -10,6 +10,7 @@ from alg_desktop import nn
 from alg_desktop.errors import Cancelled, InputError
 from alg_desktop.nn import Array, Mask
 from alg_desktop.transformer.config import Config
+from alg_desktop.transformer.hooks import Tap
 
 Head: TypeAlias = tuple[int, int]  # (layer, head), both from 0
 
@@ -82,6 +83,11 @@ class Recorder:
         if not self._predict and layer == config.layers - 1:
             raise AllRecorded
         return silenced(heads, layer, self._off)
+
+
+def switching_off(off: Collection[Head]) -> Tap:
+    """The tap under which these heads give zeros."""
+    return lambda name, layer, value: silenced(value, layer, off) if name == "heads" else value
 
 
 def silenced(outputs: Array, layer: int, off: Collection[Head]) -> Array:

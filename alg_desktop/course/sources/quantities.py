@@ -19,7 +19,7 @@ from alg_desktop.interpret.trace import ModelTrace, trace
 from alg_desktop.nn import Array, Ids
 from alg_desktop.pretrained.model import Model
 from alg_desktop.pretrained.naming import STARTER
-from alg_desktop.pretrained.recorder import Head, silenced
+from alg_desktop.pretrained.recorder import Head, switching_off
 from alg_desktop.pretrained.threaded_ops import THREADED
 from alg_desktop.training.memory import parameter_count
 from alg_desktop.training.texts import BUILT_IN, Skill, skills
@@ -93,11 +93,8 @@ class Experiment:
         if self._given["skill"] not in names or self._claim.model.lower() != STARTER:
             raise InputError(f"skill: is one of {', '.join(names)}, and its model is {STARTER}.")
 
-        def tap(name: str, layer: int, value: Array) -> Array:
-            return silenced(value, layer, off) if name == "heads" else value
-
         def logits(ids: Ids) -> Array:
-            return forward(model.config, model.held, ids, THREADED, tap)
+            return forward(model.config, model.held, ids, THREADED, switching_off(off))
 
         cases = BUILT_IN[self._given["skill"]].cases
         return skills.score(cases, model.encode, logits, model.config.token_limit)

@@ -53,17 +53,17 @@ class Dialect(ABC):
                 self._level = part.level
                 written.append(self.heading(part.level, self.plain(part.text)))
             elif isinstance(part, Quote):
-                written.append(self.quote(_joined(self._markdown(e, True) for e in part.parts)))
+                written.append(self.quote(paragraphs(self._markdown(e, True) for e in part.parts)))
             else:
                 written.append(self._markdown(part, False))
-        return _joined(written) + "\n"
+        return paragraphs(written) + "\n"
 
     def plain(self, text: str) -> str:
         return self.text(" ".join(_CONTROL.sub(" ", text).split()))
 
     def _markdown(self, markdown: str, nested: bool) -> str:
         tokens = _without_repeated_emphasis(parser().parse(markdown))
-        return _joined(self._blocks(Node(tokens), nested))
+        return paragraphs(self._blocks(Node(tokens), nested))
 
     def _blocks(self, parent: Node, nested: bool = True) -> Iterator[str]:
         top = min((int(n.tag[1]) for n in parent.children if n.type == "heading"), default=1)
@@ -81,9 +81,9 @@ class Dialect(ABC):
                     yield self.listing(_CONTROL.sub(" ", node.content).rstrip(), node.info.strip())
                 case "bullet_list" | "ordered_list":
                     start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
-                    yield self.items([_joined(self._blocks(n)) for n in node.children], start)
+                    yield self.items([paragraphs(self._blocks(n)) for n in node.children], start)
                 case "blockquote":
-                    yield self.quote(_joined(self._blocks(node)))
+                    yield self.quote(paragraphs(self._blocks(node)))
                 case "table":
                     self.in_table = True
                     rows = [row for section in node.children for row in section.children]
@@ -200,7 +200,7 @@ def _without_repeated_emphasis(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _joined(blocks: Iterable[str]) -> str:
+def paragraphs(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks))
 
 

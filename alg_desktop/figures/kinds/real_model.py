@@ -13,9 +13,9 @@ from alg_desktop.figures.parts import Bars, Button, Column, Drawing, Entry, Grid
 from alg_desktop.figures.starter import (
     STORY,
     candidates,
-    chances,
     continued,
     ends_story,
+    probabilities_of,
     read,
     starter,
     word,
@@ -43,7 +43,7 @@ def prompt(
 ) -> Drawing:
     """This is a real model, running on your computer. Change the story, and watch its guess."""
     reading = read(text, attention)
-    p = chances(reading.trace.logits)
+    p = probabilities_of(reading.trace.logits)
     best = likeliest(p, _GUESSES)
 
     def write(most: int) -> None:
@@ -102,7 +102,7 @@ def sampling(
     columns = (
         shares(name, title, np.append(each[best], np.delete(each, best).sum()), tone)
         for name, title, each, tone in (
-            ("model", "The model's", chances(logits), "muted"),
+            ("model", "The model's", probabilities_of(logits), "muted"),
             ("p", "In the draw", p, "accent"),
         )
     )
@@ -133,7 +133,7 @@ def every_row(
     count = len(reading.ids)
     row = state.row("tokens", count, opening=count - 1)
     trace = reading.trace_to(row + 1)
-    p = chances(trace.logits)
+    p = probabilities_of(trace.logits)
     best = likeliest(p, 3)
     stream = trace.streams[:, -1, :_ENTRIES_SHOWN]
     stages = ["embedded", *numbered(config.layers, "block")]

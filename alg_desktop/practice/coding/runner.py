@@ -43,17 +43,19 @@ def run_code(
     """
     request = {"task": task_id, "code": code, "seed": seed, "file": file and str(file.absolute())}
     options = {"passed": dict(passed or {}), "example": example, "seconds": seconds}
-    with refusals_as("Your code could not be started"):
-        with tempfile.TemporaryDirectory(prefix="alg-code-", ignore_cleanup_errors=True) as name:
-            exchange = Exchange(Path(name))
-            exchange.request.write_text(json.dumps(request | options), encoding="utf-8")
-            child = start_child(Path(name))
-            try:
-                stopped = _wait(child, exchange, cancelled, seconds)
-            finally:
-                end_child(child)
-            result = _read_result(exchange, stopped, seconds)
-            return replace(result, output=_read_start(exchange.output))
+    with (
+        refusals_as("Your code could not be started"),
+        tempfile.TemporaryDirectory(prefix="alg-code-", ignore_cleanup_errors=True) as name,
+    ):
+        exchange = Exchange(Path(name))
+        exchange.request.write_text(json.dumps(request | options), encoding="utf-8")
+        child = start_child(Path(name))
+        try:
+            stopped = _wait(child, exchange, cancelled, seconds)
+        finally:
+            end_child(child)
+        result = _read_result(exchange, stopped, seconds)
+        return replace(result, output=_read_start(exchange.output))
 
 
 def _wait(

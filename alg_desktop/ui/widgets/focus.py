@@ -48,13 +48,13 @@ def after_layout(owner: QWidget, act: Callable[[], object]) -> None:
     """Act once new widgets have their places. On a busy computer a pause alone is not enough."""
 
     def finish() -> None:
-        _settle_layouts()
+        settle_layouts()
         act()
 
     QTimer.singleShot(_LAYOUT_PAUSE, owner, finish)
 
 
-def _settle_layouts() -> None:
+def settle_layouts() -> None:
     for _ in range(_LAYOUT_ROUNDS):
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
@@ -86,7 +86,7 @@ def reveal(widget: QWidget, margin: int = 50) -> None:
 
 def reveal_from_top(widget: QWidget, above: int = 12, below: int = 12) -> None:
     """Show all of the widget and its margins if they fit, and otherwise its beginning."""
-    _settle_layouts()
+    settle_layouts()
     for area in scroll_areas(widget):
         top, bar = widget.mapTo(area.viewport(), QPoint()).y(), area.verticalScrollBar()
         hidden = top + widget.height() + below - area.viewport().height()

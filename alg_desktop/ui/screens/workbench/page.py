@@ -1,6 +1,6 @@
 """One view with what surrounds it: the bar for comparing with a pin, its controls, the strip."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -8,10 +8,9 @@ from alg_desktop.ui.screens.workbench.strip import Strip
 from alg_desktop.ui.screens.workbench.views.base import View
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets.basics import Segmented, button, label, panel
-from alg_desktop.ui.widgets.focus import reveal
+from alg_desktop.ui.widgets.focus import reveal, settle_layouts
 from alg_desktop.ui.widgets.layouts import FlowLayout, column, row, scrolling
 
-_LAYOUT_ROUNDS = 6
 _ROOMY_HEIGHT = 470  # With less, controls and full thumbnails would crowd out the plots.
 
 
@@ -47,9 +46,7 @@ class Page(QWidget):
         return last if last and last.isVisible() and last.isEnabled() else self.view.first_stop()
 
     def bring_into_view(self, widget: QWidget) -> None:
-        # A new scene has only just asked for its layout, which takes a round for each level.
-        for _ in range(_LAYOUT_ROUNDS):
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        settle_layouts()  # A new scene has only just asked for its layout.
         reveal(widget, margin=8)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
