@@ -15,7 +15,7 @@ from alg_desktop.exports.text import Heading, Part
 _START = "Start here"
 
 
-class Note(NamedTuple):
+class VaultNote(NamedTuple):
     target: str  # what links call it
     path: str  # without a suffix; its last part is unique among all the notes
     title: str
@@ -23,25 +23,25 @@ class Note(NamedTuple):
     tags: Sequence[str] = ()
 
 
-def linked_notes(course: Course) -> list[Note]:
+def linked_notes(course: Course) -> list[VaultNote]:
     pages, names = Pages(course), Names()
     references = pages.references() | {"Credits": credits_page(course)}
     start = [course.description, *pages.table_of_contents(), Heading(2, "Look it up")]
     start.append("\n".join(f"- {link(title, f'/{title}')}" for title in references))
     start.append(escape(credit.course_credit(course)))
-    notes = [Note(f"/{_START}", names.take(_START), course.title, start)]
+    notes = [VaultNote(f"/{_START}", names.take(_START), course.title, start)]
     for title, parts in references.items():
-        notes.append(Note(f"/{title}", names.take(title), title, parts))
+        notes.append(VaultNote(f"/{title}", names.take(title), title, parts))
     following = {first.id: second for first, second in pairwise(pages.route)}
     for concept in pages.concepts:
         parts = [*pages.lesson(concept, 2), *_footer(course, concept, following.get(concept.id))]
         path = f"Concepts/{names.take(concept.title)}"
-        notes.append(Note(concept.id, path, concept.title, parts, concept.tags))
+        notes.append(VaultNote(concept.id, path, concept.title, parts, concept.tags))
     for source in course.sources:
         if source.kind != "textbook":
             parts = [credit.source_markdown_credit(source), source_markdown(source.text)]
             path = f"Sources/{names.take(source.title)}"
-            notes.append(Note(source_target(source.id), path, source.title, parts))
+            notes.append(VaultNote(source_target(source.id), path, source.title, parts))
     return notes
 
 

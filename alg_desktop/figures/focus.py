@@ -20,7 +20,7 @@ _PLACES = "places_in_figure"
 
 
 @dataclass(frozen=True)
-class Target:
+class FocusTarget:
     """One of the figure's named values, or the entries of it that `index` picks."""
 
     name: str
@@ -44,9 +44,9 @@ class Target:
 @dataclass(frozen=True)
 class Spotlight:
     start: Mapping[str, Any] = field(default_factory=dict)  # as `driving.Settings`
-    lit: tuple[Target, ...] = ()
-    hidden: tuple[Target, ...] = ()  # until the step's questions are answered
-    later: tuple[Target, ...] = ()  # hidden for the whole step
+    lit: tuple[FocusTarget, ...] = ()
+    hidden: tuple[FocusTarget, ...] = ()  # until the step's questions are answered
+    later: tuple[FocusTarget, ...] = ()  # hidden for the whole step
 
     @property
     def names_numbers(self) -> bool:
@@ -93,10 +93,10 @@ def _setting(line: str, given: Mapping[str, Value]) -> tuple[str, Any]:
         raise ExampleError(str(error), line) from None
 
 
-def _targets(text: str, given: Mapping[str, Value]) -> Iterator[Target]:
+def _targets(text: str, given: Mapping[str, Value]) -> Iterator[FocusTarget]:
     for written in split_at_commas(text):
         if found := _TARGET.fullmatch(written):
-            yield Target(found[1], found[2] or "", given)
+            yield FocusTarget(found[1], found[2] or "", given)
         else:
             message = f"Name numbers as p, p[0] or y[1, :], not as {excerpt(written)}."
             raise ExampleError(message, written)

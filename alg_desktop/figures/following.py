@@ -7,7 +7,7 @@ from alg_desktop.course.problems import ExampleError
 from alg_desktop.errors import InputError
 from alg_desktop.figures import WORKBENCH, figure_for, figure_problem
 from alg_desktop.figures.driving import Settings, figure_numbers, scene_with, state_with
-from alg_desktop.figures.focus import Spotlight, Target, spotlight_for
+from alg_desktop.figures.focus import FocusTarget, Spotlight, spotlight_for
 from alg_desktop.figures.hiding import require_result, veiled
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.lighting import lit, point_at_lit, require_visible
@@ -24,7 +24,7 @@ def opening_state(figure: Figure, settings: Settings, spotlight: Spotlight) -> S
     return state
 
 
-def drawn(state: State, lights: Sequence[Target], hides: Sequence[Target]) -> Drawing:
+def drawn(state: State, lights: Sequence[FocusTarget], hides: Sequence[FocusTarget]) -> Drawing:
     return veiled(state, lit(state, state.draw(), lights), hides)
 
 

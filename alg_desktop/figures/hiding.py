@@ -11,7 +11,7 @@ import numpy as np
 
 from alg_desktop.errors import InputError
 from alg_desktop.figures.charts import Area, Arrow, Chart, Dot, Mark, Note, Point, around
-from alg_desktop.figures.focus import Target
+from alg_desktop.figures.focus import FocusTarget
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.named_cells import Chosen, named_values
 from alg_desktop.figures.parts import Bars, Column, Drawing, Grid, Part
@@ -23,7 +23,7 @@ _UNMARKED = "The result is hidden while you work it out."
 _NUMBER = re.compile(r"[−-]?\d+(?:\.\d+)?(?:e[−+-]?\d+)?")
 
 
-def veiled(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing:
+def veiled(state: State, drawing: Drawing, targets: Sequence[FocusTarget]) -> Drawing:
     """The sentence goes too, and so does whatever a chart draws but the inputs."""
     if not targets:
         return drawing
@@ -34,7 +34,7 @@ def veiled(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing
     return shown
 
 
-def require_result(state: State, target: Target) -> None:
+def require_result(state: State, target: FocusTarget) -> None:
     if target.name in state.inputs:
         results = [name for name in named_values(state, state.draw()) if name not in state.inputs]
         raise InputError(

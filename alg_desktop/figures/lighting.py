@@ -8,13 +8,13 @@ import numpy as np
 
 from alg_desktop.errors import InputError
 from alg_desktop.figures.charts import Arrow, Chart, Dot
-from alg_desktop.figures.focus import Target
+from alg_desktop.figures.focus import FocusTarget
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.named_cells import Chosen
 from alg_desktop.figures.parts import Bars, Drawing, Grid, Options, Part, Slider, Switch
 
 
-def point_at_lit(state: State, targets: Sequence[Target]) -> None:
+def point_at_lit(state: State, targets: Sequence[FocusTarget]) -> None:
     """Move each cursor to what is lit, so that the kind's own sentence is about that."""
     drawing = state.draw()
     chosen = Chosen(state, drawing, [each for each in targets if each.index]).named
@@ -31,7 +31,7 @@ def point_at_lit(state: State, targets: Sequence[Target]) -> None:
                 state.point_at(part.name, (int(row), int(column)))
 
 
-def lit(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing:
+def lit(state: State, drawing: Drawing, targets: Sequence[FocusTarget]) -> Drawing:
     if not targets:
         return drawing
     chosen = Chosen(state, drawing, targets)
@@ -41,7 +41,7 @@ def lit(state: State, drawing: Drawing, targets: Sequence[Target]) -> Drawing:
     return shown
 
 
-def require_visible(state: State, target: Target) -> None:
+def require_visible(state: State, target: FocusTarget) -> None:
     """Raises `InputError` if lighting it would change nothing on the screen."""
     drawing = state.draw()
     chosen = Chosen(state, drawing, [target])

@@ -7,7 +7,7 @@ import numpy as np
 from alg_desktop.course.problems import near_miss
 from alg_desktop.errors import InputError
 from alg_desktop.figures.charts import Point
-from alg_desktop.figures.focus import Target
+from alg_desktop.figures.focus import FocusTarget
 from alg_desktop.figures.kind import State
 from alg_desktop.figures.parts import Column, Drawing
 from alg_desktop.nn.ops import Array, Mask
@@ -16,7 +16,7 @@ from alg_desktop.nn.ops import Array, Mask
 class Chosen:
     """The numbers of one drawing that some targets pick."""
 
-    def __init__(self, state: State, drawing: Drawing, targets: Sequence[Target]) -> None:
+    def __init__(self, state: State, drawing: Drawing, targets: Sequence[FocusTarget]) -> None:
         self.values, self.inputs = named_values(state, drawing), frozenset(state.inputs)
         self.named: dict[str, Mask] = {}
         # The chosen numbers that have no grid or column of their own, such as a total or a loss.
@@ -74,7 +74,7 @@ def named_values(state: State, drawing: Drawing) -> dict[str, Array]:
     return found
 
 
-def require_known(state: State, target: Target) -> None:
+def require_known(state: State, target: FocusTarget) -> None:
     """Raises `InputError` unless the figure has these numbers as it opens."""
     values = named_values(state, state.draw())
     if target.name not in values:

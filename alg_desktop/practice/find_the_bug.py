@@ -15,7 +15,7 @@ _INNOCENT = "That line does its own job rightly."
 
 
 @dataclass(frozen=True)
-class Listing:
+class BuggyListing:
     concept: str
     goal: str
     signature: str
@@ -31,9 +31,9 @@ class Listing:
 
 
 @cache
-def listings() -> Mapping[str, Listing]:
+def listings() -> Mapping[str, BuggyListing]:
     entries = tomllib.loads(paths.resource("bugs.toml").read_text(encoding="utf-8"))
-    return {name: Listing(**entry) for name, entry in entries.items()}
+    return {name: BuggyListing(**entry) for name, entry in entries.items()}
 
 
 def bug_exercises(course: Course, concept_id: str) -> list[Exercise]:

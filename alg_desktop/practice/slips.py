@@ -30,7 +30,7 @@ class Slip:
 
 
 @dataclass(frozen=True)
-class Place:
+class LessonPlace:
     concept: str
     step: str
 
@@ -61,7 +61,7 @@ def slip(slip_id: str, course: Course | None = None) -> Slip:
     return (known_in(course) if course else catalogue()).get(slip_id, stranger)
 
 
-def reread(course: Course, slip_id: str, practising: str | None = None) -> Place | None:
+def reread(course: Course, slip_id: str, practising: str | None = None) -> LessonPlace | None:
     """A step that claims the slip, else the catalogue's, else one of the concept in hand."""
     known = _as_placed_in(course, slip_id)
     concepts = course.concepts_by_id
@@ -70,10 +70,10 @@ def reread(course: Course, slip_id: str, practising: str | None = None) -> Place
     ):
         for step in concept.steps:
             if slip_id in step.slips:
-                return Place(concept.id, step.id)
+                return LessonPlace(concept.id, step.id)
     for concept_id in (known.concept, practising, known.prerequisite):
         if concept_id in concepts and concepts[concept_id].steps:
-            return Place(concept_id, _best_step(concepts[concept_id], known.step))
+            return LessonPlace(concept_id, _best_step(concepts[concept_id], known.step))
     return None
 
 

@@ -12,13 +12,13 @@ from alg_desktop.transformer.weights import TABLES, shapes
 
 
 @dataclass(frozen=True)
-class Place:
+class ArrayPlace:
     name: str  # ours
     tensors: dict[str, tuple[int, ...]]  # the file's names and shapes, side by side in our array
     transposed: bool
 
 
-def layout(config: Config) -> Iterator[Place]:
+def layout(config: Config) -> Iterator[ArrayPlace]:
     family = FAMILIES[config.family]
     for name, (*inputs, outputs) in shapes(config):
         *layer, part, kind = name.split(".")
@@ -27,7 +27,7 @@ def layout(config: Config) -> Iterator[Place]:
         widths = config.qkv_widths if separate_qkv else [outputs // len(names)] * len(names)
         transposed = family.outputs_first and part not in TABLES
         sizes = [(width, *inputs) if transposed else (*inputs, width) for width in widths]
-        yield Place(name, dict(zip(names, sizes, strict=True)), transposed)
+        yield ArrayPlace(name, dict(zip(names, sizes, strict=True)), transposed)
 
 
 def file_tensors(config: Config, arrays: dict[str, Array]) -> dict[str, Array]:

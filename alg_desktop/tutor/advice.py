@@ -24,7 +24,7 @@ class FrequentSlip:
     concept: str  # where to go back to
 
 
-class Action(Enum):
+class Recommended(Enum):
     REVIEW = "review"
     GO_BACK = "go back"
     PRACTISE = "practise"
@@ -34,7 +34,7 @@ class Action(Enum):
 
 @dataclass(frozen=True)
 class Advice:
-    action: Action
+    action: Recommended
     concept: str = ""
     slip: FrequentSlip | None = None  # the one that has come back most often, whatever the action
 
@@ -81,13 +81,13 @@ def _tally(made: Iterable[tuple[str, list[int], str]]) -> list[FrequentSlip]:
 def advise(tutor: Tutor) -> Advice:
     slip = next(iter(repeated_slips(tutor)), None)
     if queue := daily_queue(tutor):
-        return Advice(Action.REVIEW, queue[0], slip)
+        return Advice(Recommended.REVIEW, queue[0], slip)
     if missed := missed_for_today(tutor):
-        return Advice(Action.REVIEW, missed[0].concept, slip)
+        return Advice(Recommended.REVIEW, missed[0].concept, slip)
     if slip is not None:
-        return Advice(Action.GO_BACK, slip.concept, slip)
+        return Advice(Recommended.GO_BACK, slip.concept, slip)
     states = tutor.states()
     if read := [each for each in tutor.route() if states[each] is ConceptState.READ]:
-        return Advice(Action.PRACTISE, read[0])
+        return Advice(Recommended.PRACTISE, read[0])
     lesson = tutor.next_concept()
-    return Advice(Action.REST) if lesson is None else Advice(Action.READ, lesson)
+    return Advice(Recommended.REST) if lesson is None else Advice(Recommended.READ, lesson)

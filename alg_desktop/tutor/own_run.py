@@ -23,7 +23,7 @@ STAGES: Mapping[str, tuple[str, ...]] = {
 }
 
 
-class Judgement(NamedTuple):
+class RunJudgement(NamedTuple):
     passed: bool
     words: str  # plain
 
@@ -32,15 +32,15 @@ def missing_stages(task_ids: Collection[str]) -> list[str]:
     return [stage for stage, tasks in STAGES.items() if not set(tasks) & set(task_ids)]
 
 
-def judge(run: KeptRun) -> Judgement:
+def judge(run: KeptRun) -> RunJudgement:
     if fault := _fault(run):
-        return Judgement(False, f"“{run.title}” does not count. {fault}")
+        return RunJudgement(False, f"“{run.title}” does not count. {fault}")
     assert run.record is not None
     loss, bigram = run.record.held_out_loss, run.record.bigram_loss
-    return Judgement(True, f"“{run.title}” beat the bigram, by {loss:.2f} to {bigram:.2f}.")
+    return RunJudgement(True, f"“{run.title}” beat the bigram, by {loss:.2f} to {bigram:.2f}.")
 
 
-def standing() -> Judgement:
+def standing() -> RunJudgement:
     """Of any kept run that counts, or else of the newest, with those of their code first."""
     runs = []
     for folder in run_folders():
@@ -52,7 +52,7 @@ def standing() -> Judgement:
             found.append(judge(read_run(run.folder) if run.plan.own_code else run))
             if found[-1].passed:
                 return found[-1]
-    return found[0] if found else Judgement(False, "You have not trained a model yet.")
+    return found[0] if found else RunJudgement(False, "You have not trained a model yet.")
 
 
 def _fault(run: KeptRun) -> str:

@@ -20,7 +20,7 @@ from alg_desktop.training.kept.shelf import read_run, run_folders
 from alg_desktop.training.texts import BUILT_IN
 from alg_desktop.tutor.own_code import keep_passed
 from alg_desktop.ui.plots.plot import Plot
-from alg_desktop.ui.screens.lab.train.settings import Settings
+from alg_desktop.ui.screens.lab.train.settings import RecipeFields
 from alg_desktop.ui.screens.lab.train.view import TrainView
 from tests.training.small import WORDS
 
@@ -301,7 +301,7 @@ def test_my_code_keeps_a_skills_steps_and_offers_only_what_it_can_build(train):
     train.type_into("Dropout", "0.1")
     train.context.own_training_requested.emit()
     train.settle()
-    settings = train.find(Settings)
+    settings = train.find(RecipeFields)
     for title, steps in (("Little stories", 3600), ("First names", 950), ("Repeats", 1600)):
         train.click(title)
         recipe = settings.recipe()

@@ -11,7 +11,7 @@ from alg_desktop.exports.concept_file import concept_file
 from alg_desktop.figures import figure_kinds, figure_state
 from alg_desktop.figures.chart_table import chart_numbers
 from alg_desktop.figures.charts import Box, Chart, Curve
-from alg_desktop.figures.focus import Spotlight, Target, spotlight_for
+from alg_desktop.figures.focus import FocusTarget, Spotlight, spotlight_for
 from alg_desktop.figures.following import drawn, opening_state
 from alg_desktop.figures.named_cells import named_values
 from alg_desktop.figures.parts import Bars, Grid
@@ -51,7 +51,7 @@ def numbers_in(drawing, state):
 )
 def test_every_kind_can_hide_all_its_results(kind):
     state = figure_state(Figure(kind=kind))
-    targets = [Target(name) for name in results(state)]
+    targets = [FocusTarget(name) for name in results(state)]
     hidden = drawn(state, targets, targets)
     assert numbers_in(hidden, state) == []
     charts = [part for part in hidden.parts if isinstance(part, Chart)]
@@ -62,7 +62,7 @@ def test_every_kind_can_hide_all_its_results(kind):
 
 def test_one_entry_is_hidden_with_its_total_and_the_rest_stay():
     state = figure_state(Figure(kind="softmax"))
-    _, raised, shares = drawn(state, (), [Target("exponentials", "[1]")]).parts[0].columns
+    _, raised, shares = drawn(state, (), [FocusTarget("exponentials", "[1]")]).parts[0].columns
     assert np.isnan(raised.values).tolist() == [False, True, False]
     assert raised.asked.tolist() == [False, True, False, True] and not shares.asked.any()
     assert np.isfinite(state.draw().values["exponentials"]).all()
@@ -70,29 +70,29 @@ def test_one_entry_is_hidden_with_its_total_and_the_rest_stay():
 
 def test_a_result_is_hidden_under_its_other_names():
     state = figure_state(Figure(kind="attention-matrix", parameters={"show": "weights"}))
-    assert np.isnan(drawn(state, (), [Target("weights")]).values["table"]).all()
-    assert np.isfinite(drawn(state, (), [Target("scores")]).values["table"]).all()
+    assert np.isnan(drawn(state, (), [FocusTarget("weights")]).values["table"]).all()
+    assert np.isfinite(drawn(state, (), [FocusTarget("scores")]).values["table"]).all()
     state = figure_state(Figure(kind="probabilities"))
-    terms = drawn(state, (), [Target("expected")]).parts[1].columns[1]
+    terms = drawn(state, (), [FocusTarget("expected")]).parts[1].columns[1]
     assert terms.asked.tolist() == [False, False, False, True]
 
 
 def test_a_diagram_stays_unless_it_shows_what_is_hidden():
     state = figure_state(Figure(kind="chain-rule"))
-    assert drawn(state, (), [Target("gradient")]).parts[0].marks == state.draw().parts[0].marks
-    without_slopes = drawn(state, (), [Target("slopes", "[0, 1]")]).parts[0]
+    assert drawn(state, (), [FocusTarget("gradient")]).parts[0].marks == state.draw().parts[0].marks
+    without_slopes = drawn(state, (), [FocusTarget("slopes", "[0, 1]")]).parts[0]
     assert not any(isinstance(mark, Box) for mark in without_slopes.marks)
 
 
 def test_a_chart_keeps_its_inputs_but_not_a_result_in_their_labels():
     state = figure_state(Figure(kind="vector-norm"))
-    chart = drawn(state, (), [Target("length")]).parts[0]
+    chart = drawn(state, (), [FocusTarget("length")]).parts[0]
     assert [(list(mark.tip), mark.label) for mark in chart.marks] == [([3, -4], "length ?")]
     assert len(chart.handles) == 1
 
 
 def test_lighting_a_cell_makes_the_sentence_about_it():
-    lights = (Target("y", "[0, 2]"),)
+    lights = (FocusTarget("y", "[0, 2]"),)
     state = opening_state(Figure(kind="matrix-product"), {}, Spotlight(lit=lights))
     drawing = drawn(state, lights, ())
     assert "row 1 of X and down column 3" in drawing.sentence

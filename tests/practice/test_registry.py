@@ -17,7 +17,7 @@ from alg_desktop.figures.model_map import PARTS
 from alg_desktop.practice import slips
 from alg_desktop.practice.coding.tasks import TASKS
 from alg_desktop.practice.registry import KINDS, exercise_problem, exercises_for, make_question
-from alg_desktop.practice.slips import Place
+from alg_desktop.practice.slips import LessonPlace
 from tests.practice.learners import concept, course_of
 
 
@@ -78,10 +78,10 @@ def test_a_steps_own_claim_wins_and_an_imported_course_falls_back():
     steps = (Step(id="why", text=""), Step(id="statement", text=""))
     scaling, other = concept("scaling", steps=steps), concept("other")
     claimant = concept("mine", steps=(Step(id="here", text="", slips=("no-scaling",)),))
-    assert slips.reread(course_of(scaling, claimant), "no-scaling") == Place("mine", "here")
-    assert slips.reread(course_of(scaling), "no-scaling") == Place("scaling", "statement")
+    assert slips.reread(course_of(scaling, claimant), "no-scaling") == LessonPlace("mine", "here")
+    assert slips.reread(course_of(scaling), "no-scaling") == LessonPlace("scaling", "statement")
     imported = course_of(concept("qkv"), other, edges=(Edge(start="other", end="qkv"),))
-    assert slips.reread(imported, "no-scaling", "qkv") == Place("qkv", "one")
+    assert slips.reread(imported, "no-scaling", "qkv") == LessonPlace("qkv", "one")
     assert slips.reread(imported, "no-scaling") is None
     assert slips.prerequisite(imported, "keys-blended") == "qkv"
     assert slips.prerequisite(imported, "no-scaling", "qkv") == "other"

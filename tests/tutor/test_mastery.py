@@ -10,7 +10,7 @@ from alg_desktop.progress.records import Mode, Outcome
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.tutor import ConceptState, Tutor, advice, mastery
 from alg_desktop.tutor.activities import GUIDED, usual_activity
-from alg_desktop.tutor.advice import Action, Advice
+from alg_desktop.tutor.advice import Advice, Recommended
 from alg_desktop.tutor.sittings import ByHandSitting
 from tests.practice.learners import enter
 from tests.progress.support import concept, course_of
@@ -142,7 +142,7 @@ def test_a_repeated_slip_points_back_until_the_prerequisite_is_passed(tutor, clo
     assert advice.repeated_slips(tutor) == [], "twice in one question is once"
     blend_the_keys()
     assert advice.repeated_slips(tutor) == [advice.FrequentSlip("keys-blended", 2, "qkv")]
-    assert advice.advise(tutor) == Advice(Action.GO_BACK, "qkv", *advice.repeated_slips(tutor))
+    assert advice.advise(tutor) == Advice(Recommended.GO_BACK, "qkv", *advice.repeated_slips(tutor))
     clock.advance(days=31)
     assert advice.repeated_slips(tutor) == []
     clock.advance(days=-31)
@@ -153,13 +153,13 @@ def test_a_repeated_slip_points_back_until_the_prerequisite_is_passed(tutor, clo
 
 def test_advice_runs_from_reading_to_practice_to_review_to_rest(tutor, clock):
     tutor.set_goal("vectors")
-    assert advice.advise(tutor) == Advice(Action.READ, "vectors")
+    assert advice.advise(tutor) == Advice(Recommended.READ, "vectors")
     tutor.finish_reading("vectors")
-    assert advice.advise(tutor) == Advice(Action.PRACTISE, "vectors")
+    assert advice.advise(tutor) == Advice(Recommended.PRACTISE, "vectors")
     solve(sit(tutor, "vectors"))
-    assert advice.advise(tutor) == Advice(Action.REST)
+    assert advice.advise(tutor) == Advice(Recommended.REST)
     clock.advance(days=5)
-    assert advice.advise(tutor) == Advice(Action.REVIEW, "vectors")
+    assert advice.advise(tutor) == Advice(Recommended.REVIEW, "vectors")
 
 
 def test_a_run_with_the_clock_a_year_ahead_spoils_no_review(tutor, clock):

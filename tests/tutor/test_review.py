@@ -107,7 +107,7 @@ def test_missed_lesson_questions_come_next_day_a_few_at_a_time_until_right(store
     note_miss(tutor, "a", "since-removed")
     assert missed_for_today(tutor) == []
     clock.advance(days=1)
-    assert advice.advise(tutor).action is advice.Action.REVIEW
+    assert advice.advise(tutor).action is advice.Recommended.REVIEW
     wobbly, *others = review_plan.review_plan(tutor, [])
     solve(miss(wobbly.sit(tutor)))
     for each in others:

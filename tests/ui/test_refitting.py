@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel
 
 from alg_desktop.ui.plots.slider import Slider
 from alg_desktop.ui.plots.token_lines import TokenLines
-from alg_desktop.ui.screens.lab.train.options import Option, Options
+from alg_desktop.ui.screens.lab.train.options import CardGrid, Option
 from alg_desktop.ui.shell.style import apply_style
 from tests.ui.figures.using import settle
 
@@ -36,7 +36,7 @@ def test_token_lines_paint_with_no_height_left_under_their_caption(qtbot):
 
 def test_choosing_a_card_does_not_move_its_words(qtbot):
     cards = {name: Option(name, "About it.") for name in "ab"}
-    options, corners = opened(qtbot, Options("Choice", cards)), set()
+    options, corners = opened(qtbot, CardGrid("Choice", cards)), set()
     for name in "aba":
         options.choose(name)
         settle()

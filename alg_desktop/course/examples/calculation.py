@@ -16,7 +16,7 @@ _MOST_SHOWN = 64
 _ARITHMETIC = (ast.BinOp, ast.Call, ast.Compare)
 
 
-class Line(NamedTuple):
+class WorkedLine(NamedTuple):
     name: str  # empty for an expression in the step's text
     expression: str
     is_input: bool
@@ -30,7 +30,7 @@ def is_worked(concept: Concept, step: Step) -> bool:
     return not all(each.is_input for each in _used(concept, step))
 
 
-def worked_lines(concept: Concept, step: Step) -> list[Line]:
+def worked_lines(concept: Concept, step: Step) -> list[WorkedLine]:
     """For a step that `is_worked`: only the lines that its text depends on, in their order."""
     from alg_desktop.course.examples.language import evaluate
 
@@ -39,7 +39,7 @@ def worked_lines(concept: Concept, step: Step) -> list[Line]:
     for name, expression, is_input, _ in _used(concept, step):
         values[name] = value = evaluate(expression, values)
         written = " ".join(re.sub(r"(?m)#[^\"'\n]*$", "", expression).split())
-        lines.append(Line(name, written, is_input, _shown(value)))
+        lines.append(WorkedLine(name, written, is_input, _shown(value)))
     return lines
 
 
@@ -69,7 +69,7 @@ def _shown(value: "Value") -> str:
     return shown_value(value, decimals, in_formula=False)
 
 
-def _used(concept: Concept, step: Step) -> list[Line]:
+def _used(concept: Concept, step: Step) -> list[WorkedLine]:
     from alg_desktop.course.examples.language import assignments, parsed
 
     shown = dict.fromkeys(
@@ -89,5 +89,5 @@ def _used(concept: Concept, step: Step) -> list[Line]:
         wanted = wanted - {name} | {node.id for node in nodes if isinstance(node, ast.Name)}
         computes = any(isinstance(node, _ARITHMETIC) for node in nodes)
         if name or computes:
-            used.append(Line(name, expression, not computes))
+            used.append(WorkedLine(name, expression, not computes))
     return used[::-1]

@@ -36,9 +36,9 @@ class Measurer:
             if (model := self._model(claim.model)) is None:
                 waits = f"{claim.model} is not on this computer, so this waits to be measured."
                 return Measured(Status.AWAITING_SOURCE, waits, claim)
-            from alg_desktop.course.sources.quantities import Experiment
+            from alg_desktop.course.sources.quantities import Quantities
 
-            value = float(getattr(Experiment(model, claim, self._cancelled), claim.quantity)())
+            value = float(getattr(Quantities(model, claim, self._cancelled), claim.quantity)())
         except InputError as error:
             return Measured(Status.BROKEN, str(error), claim)
         if not math.isfinite(value):

@@ -27,7 +27,7 @@ from alg_desktop.transformer.forward import forward
 from alg_desktop.transformer.generation import require_prediction
 
 
-class Experiment:
+class Quantities:
     """Each public method is a quantity of `claims.QUANTITIES`."""
 
     def __init__(self, model: Model, claim: Claim, cancelled: Callable[[], bool]) -> None:

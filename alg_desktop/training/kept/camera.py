@@ -6,7 +6,7 @@ import numpy as np
 
 from alg_desktop.nn import Array, Ids
 from alg_desktop.training.diagnosis import trainer_leaks
-from alg_desktop.training.kept.frames import Frame, Heading, packed
+from alg_desktop.training.kept.frames import Frame, ReplayHeading, packed
 from alg_desktop.training.record import Point
 from alg_desktop.training.texts import BuiltInText, Skill, skills
 from alg_desktop.training.trainer import Trainer
@@ -36,7 +36,7 @@ class Camera:
         self._beginning = beginning.tolist()
         self._sentence = sentence[: min(trainer.recipe.context, _LONGEST_SENTENCE)].astype(np.intp)
         ids = self._sentence.tolist()
-        self.heading = Heading(
+        self.heading = ReplayHeading(
             beginning=tokens.decode(self._beginning),
             tokens=[tokens.decode([each]) for each in ids],
             ids=ids,

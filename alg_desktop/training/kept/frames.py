@@ -18,7 +18,7 @@ REPLAY = "replay.jsonl"
 
 
 @dataclass(frozen=True)
-class Heading:
+class ReplayHeading:
     beginning: str  # what every sample goes on from
     tokens: list[str]  # of the sentence that the maps are drawn on
     ids: list[int]
@@ -49,7 +49,7 @@ def packed(maps: Array) -> str:
     return base64.b64encode(zlib.compress(np.nan_to_num(maps).astype("<f2").tobytes())).decode()
 
 
-def begin_replay(folder: Path, heading: Heading, frames: Sequence[Frame]) -> None:
+def begin_replay(folder: Path, heading: ReplayHeading, frames: Sequence[Frame]) -> None:
     lines = [{"format": FORMAT_VERSION} | asdict(heading), *map(asdict, frames)]
     files.write_atomically(folder / REPLAY, "".join(f"{json.dumps(line)}\n" for line in lines))
 
@@ -59,13 +59,13 @@ def add_frame(folder: Path, frame: Frame) -> None:
         file.write(f"{json.dumps(asdict(frame))}\n")
 
 
-def read_replay(folder: Path) -> tuple[Heading | None, list[Frame]]:
+def read_replay(folder: Path) -> tuple[ReplayHeading | None, list[Frame]]:
     """A last line that a kill cut short is left out."""
     path = folder / REPLAY
     if not path.exists():
         return None, []
     try:
         first, *rest = map(json.loads, files.read_bytes(path).split(b"\n")[:-1])
-        return Heading(**without_version(first, path)), [Frame(**each) for each in rest]
+        return ReplayHeading(**without_version(first, path)), [Frame(**each) for each in rest]
     except (ValueError, TypeError, AttributeError):
         raise InputError(f"{path} is damaged.") from None

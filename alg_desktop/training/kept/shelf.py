@@ -8,7 +8,7 @@ from pathlib import Path
 from alg_desktop import files, paths
 from alg_desktop.errors import refusals_as
 from alg_desktop.training.diagnosis import Diagnosis, diagnose
-from alg_desktop.training.kept.frames import Frame, Heading, read_replay
+from alg_desktop.training.kept.frames import Frame, ReplayHeading, read_replay
 from alg_desktop.training.kept.plan import PLAN, Plan, read_plan
 from alg_desktop.training.record import RECORD, Record, read_record
 
@@ -18,7 +18,7 @@ class KeptRun:
     folder: Path
     plan: Plan
     record: Record | None = None  # None until its text has been read
-    heading: Heading | None = None
+    heading: ReplayHeading | None = None
     frames: list[Frame] = field(default_factory=list)
 
     @property

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from alg_desktop.course.model import Figure
 from alg_desktop.figures import WORKBENCH, figure_caption
 from alg_desktop.figures.driving import Settings, figure_numbers, state_numbers
-from alg_desktop.figures.focus import Spotlight, Target
+from alg_desktop.figures.focus import FocusTarget, Spotlight
 from alg_desktop.figures.following import drawn, opening_state
 from alg_desktop.figures.kind import State
 from alg_desktop.ui.context import Context
@@ -95,7 +95,7 @@ class FigurePanel(QWidget):
         """Show the answer. What belongs to a later step stays hidden, unless it was asked for."""
         self._hide_only(self._spotlight.later if self._hidden else ())
 
-    def _hide_only(self, targets: tuple[Target, ...]) -> None:
+    def _hide_only(self, targets: tuple[FocusTarget, ...]) -> None:
         """The learner's own changes stay."""
         if targets != self._hidden:
             self._hidden = targets

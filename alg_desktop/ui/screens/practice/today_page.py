@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from alg_desktop.course.graph.routes import learning_order
 from alg_desktop.numbers.phrases import counted
 from alg_desktop.tutor import ConceptState, advice
-from alg_desktop.tutor.advice import Action, Advice
+from alg_desktop.tutor.advice import Advice, Recommended
 from alg_desktop.tutor.placement import Placement
 from alg_desktop.tutor.review_plan import missed_for_today
 from alg_desktop.ui.screens.base import Move
@@ -45,7 +45,7 @@ class TodayPage(Page):
         navigator, concept_id = self.navigator, next_step.concept
         title = navigator.title(concept_id or self.tutor.goal)
         match next_step.action:
-            case Action.REVIEW:
+            case Recommended.REVIEW:
                 queue = advice.daily_queue(self.tutor)
                 later = len(self.tutor.due()) - len(queue)
                 missed = len(missed_for_today(self.tutor))
@@ -59,20 +59,20 @@ class TodayPage(Page):
                 if later:
                     why += f" {counted(later, 'more concept')} can wait for another day."
                 return f"{count} to review", why, navigator.to_page("Start the review", "review")
-            case Action.GO_BACK:
+            case Recommended.GO_BACK:
                 return (
                     f"Go back to “{title}”",
                     "A slip keeps returning. Mending the idea underneath is quicker than "
                     "working round it.",
                     navigator.to_lesson(f"Open the lesson: {title}", concept_id),
                 )
-            case Action.PRACTISE:
+            case Recommended.PRACTISE:
                 return (
                     f"Make “{title}” your own",
                     "You have read it. Solve one problem, and the map will show it as mastered.",
                     navigator.to_practice(f"Practise: {title}", concept_id),
                 )
-            case Action.READ:
+            case Recommended.READ:
                 started = self.tutor.state(concept_id) is ConceptState.IN_PROGRESS
                 return (
                     f"{'Finish' if started else 'Read'} “{title}”, then try it yourself",

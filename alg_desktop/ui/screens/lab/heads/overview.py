@@ -21,7 +21,7 @@ _CAUTION = (
 )
 
 
-class Overview(QWidget):
+class HeadsOverview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.grid = session, HeadGrid(session)

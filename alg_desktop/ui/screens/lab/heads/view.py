@@ -12,7 +12,7 @@ from alg_desktop.pretrained.catalogue import Example, suggestion
 from alg_desktop.pretrained.config import FAMILY_TITLES
 from alg_desktop.ui.background import Worker
 from alg_desktop.ui.screens.lab.heads.head_panel import HeadPanel
-from alg_desktop.ui.screens.lab.heads.overview import Overview
+from alg_desktop.ui.screens.lab.heads.overview import HeadsOverview
 from alg_desktop.ui.screens.lab.session import Session
 from alg_desktop.ui.screens.lab.view import ModelView
 from alg_desktop.ui.widgets.basics import button, label, restyle
@@ -43,7 +43,7 @@ class HeadsView(ModelView):
         self._tried: Example | None = None
         self._examples = FlowLayout(spacing=2)
         self._status = label("", "small", "muted")
-        self.overview, self.panel = Overview(session), HeadPanel(session, self._carry)
+        self.overview, self.panel = HeadsOverview(session), HeadPanel(session, self._carry)
         hints = SideBySide(_SIDE_BY_SIDE_FROM, holding(self._examples), (self._status, 1))
         self._body = SideBySide(_SIDE_BY_SIDE_FROM, (self.overview, 39), (self.panel, 61))
         page = column(hints, self.notice, (self._body, 100), STRETCH, spacing=6)

@@ -10,9 +10,9 @@ from alg_desktop.training.kept.plan import Plan
 from alg_desktop.training.texts import BUILT_IN
 from alg_desktop.training.texts.public import PublicText
 from alg_desktop.ui.background import Worker
-from alg_desktop.ui.screens.lab.train.options import Option, Options
-from alg_desktop.ui.screens.lab.train.page import Action, Page
-from alg_desktop.ui.screens.lab.train.settings import Settings
+from alg_desktop.ui.screens.lab.train.options import CardGrid, Option
+from alg_desktop.ui.screens.lab.train.page import Action, TrainPage
+from alg_desktop.ui.screens.lab.train.settings import RecipeFields
 from alg_desktop.ui.screens.lab.train.text_preview import TextPreview
 from alg_desktop.ui.widgets.basics import Disclosure, button, label, named
 from alg_desktop.ui.widgets.dialogs import choose_file, choose_folder
@@ -22,7 +22,7 @@ _OWN = "own"
 _OWN_TITLE = "Your own text"
 
 
-class ChoosePage(Page):
+class ChoosePage(TrainPage):
     title = "Train your own GPT"
     chosen = Signal(object)  # a Plan
     refused = Signal(str)
@@ -43,10 +43,10 @@ class ChoosePage(Page):
         )
         self._own.add(links)
         built_in = {key: Option(each.title, each.about) for key, each in BUILT_IN.items()}
-        self._texts = Options("Text", built_in | {_OWN: self._own})
+        self._texts = CardGrid("Text", built_in | {_OWN: self._own})
         self._texts.changed.connect(self._follow_text)
         self._preview = TextPreview()
-        self._settings = Settings()
+        self._settings = RecipeFields()
         self._more = Disclosure("Size and settings", self._settings)
         self.with_code = QCheckBox("Train with my code")
         self.with_code.toggled.connect(self._follow_code)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from alg_desktop.nn import Array
-from alg_desktop.training.kept.frames import Frame, Heading
+from alg_desktop.training.kept.frames import Frame, ReplayHeading
 from alg_desktop.training.texts import CASES
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.widgets.basics import Segmented, label, named
@@ -38,7 +38,11 @@ class CloseUp(QWidget):
         self._pages.setCurrentIndex(int(page == "looks"))
 
     def show_frame(
-        self, heading: Heading | None, frame: Frame | None, other_name: str, other: Frame | None
+        self,
+        heading: ReplayHeading | None,
+        frame: Frame | None,
+        other_name: str,
+        other: Frame | None,
     ) -> None:
         skill = frame.skill if frame else None
         self._skill.setVisible(bool(heading and heading.skill))
@@ -57,7 +61,7 @@ class CloseUp(QWidget):
             each.setVisible(other is not None)
         self._map.set_blank(frame is None)
 
-    def show_map(self, title: str, weights: Array, heading: Heading) -> None:
+    def show_map(self, title: str, weights: Array, heading: ReplayHeading) -> None:
         tokens = [each.translate(_VISIBLE) for each in heading.tokens]
         self._map.set_caption(title=title)
         self._map.set_labels(tokens, tokens)

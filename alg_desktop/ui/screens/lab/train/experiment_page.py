@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
 from alg_desktop.training.experiments import EXPERIMENTS, OUTCOMES, SAME_WITHIN
 from alg_desktop.training.kept.shelf import KeptRun
-from alg_desktop.ui.screens.lab.train.options import Option, Options
-from alg_desktop.ui.screens.lab.train.page import Action, Page
+from alg_desktop.ui.screens.lab.train.options import CardGrid, Option
+from alg_desktop.ui.screens.lab.train.page import Action, TrainPage
 from alg_desktop.ui.widgets.basics import button, label
 from alg_desktop.ui.widgets.focus import reveal
 from alg_desktop.ui.widgets.layouts import STRETCH, FlowLayout, column, holding, row
 
 
-class ExperimentPage(Page):
+class ExperimentPage(TrainPage):
     title = "Change one thing"
     chosen = Signal(object)  # a Plan
     left = Signal()
@@ -24,7 +24,7 @@ class ExperimentPage(Page):
     def __init__(self) -> None:
         super().__init__()
         cards = {key: Option(each.title, each.change) for key, each in EXPERIMENTS.items()}
-        self._experiments = Options("Experiment", cards)
+        self._experiments = CardGrid("Experiment", cards)
         self._experiments.changed.connect(self._ask_afresh)
         self._introduction, self._question = label(tone="muted"), label(role="strong")
         self._guesses = {key: QRadioButton(words) for key, words in OUTCOMES.items()}

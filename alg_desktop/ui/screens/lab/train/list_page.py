@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from alg_desktop.errors import InputError
 from alg_desktop.training.kept.shelf import KeptRun, read_run, remove_run, run_folders
-from alg_desktop.ui.screens.lab.train.page import Action, Page
+from alg_desktop.ui.screens.lab.train.page import Action, TrainPage
 from alg_desktop.ui.widgets.basics import button, label, named
 from alg_desktop.ui.widgets.dialogs import ask
 from alg_desktop.ui.widgets.layouts import STRETCH, column, holding, row
@@ -15,7 +15,7 @@ from alg_desktop.ui.widgets.layouts import STRETCH, column, holding, row
 _COLUMNS = ("Run", "State", "Held-out loss", "Bigram", "Parameters")
 
 
-class ListPage(Page):
+class ListPage(TrainPage):
     title = "Your runs"
     opened = Signal(object, object)  # a run's folder, and that of another to compare or None
     removed = Signal()

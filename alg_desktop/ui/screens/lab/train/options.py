@@ -33,7 +33,7 @@ class Option(RadioCard):
         self.about.setText(about)
 
 
-class Options(Reflow):
+class CardGrid(Reflow):
     changed = Signal()
 
     def __init__(self, name: str, options: Mapping[str, Option]) -> None:

@@ -21,7 +21,7 @@ class Action(NamedTuple):
     do: Callable[[], object] | None = None
 
 
-class Page(QWidget):
+class TrainPage(QWidget):
     changed = Signal()  # Its title or its action may be different now.
 
     title: str
@@ -32,7 +32,7 @@ class Page(QWidget):
 
 
 class PageFrame(Responsive):
-    def __init__(self, pages: Sequence[Page], *links: QWidget) -> None:
+    def __init__(self, pages: Sequence[TrainPage], *links: QWidget) -> None:
         super().__init__()
         self._pages, self.page = pages, pages[0]
         self._title, self._problem = label(role="heading", wrap=False), Notice()
@@ -54,7 +54,7 @@ class PageFrame(Responsive):
         for page in pages:
             page.changed.connect(self._follow_page)
 
-    def turn_to(self, page: Page) -> None:
+    def turn_to(self, page: TrainPage) -> None:
         had_focus = holds_focus(self)
         self.page = page
         for each in sorted(self._pages, key=lambda each: each is page):

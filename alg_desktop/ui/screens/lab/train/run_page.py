@@ -18,7 +18,7 @@ from alg_desktop.ui.plots.curve import Curve, Series
 from alg_desktop.ui.screens.lab.train.child import Child
 from alg_desktop.ui.screens.lab.train.close_up import CloseUp
 from alg_desktop.ui.screens.lab.train.head_strip import HeadStrip
-from alg_desktop.ui.screens.lab.train.page import Action, Page
+from alg_desktop.ui.screens.lab.train.page import Action, TrainPage
 from alg_desktop.ui.screens.lab.train.replay_bar import ReplayBar
 from alg_desktop.ui.widgets.basics import Disclosure, Notice, button, label, named
 from alg_desktop.ui.widgets.dialogs import ask, tell
@@ -27,7 +27,7 @@ from alg_desktop.ui.widgets.layouts import clear, column, holding, row
 _HEADROOM = 2  # The curve stops at this many times the first loss, or a blow-up would flatten it.
 
 
-class RunPage(Page):
+class RunPage(TrainPage):
     resumed = Signal()
     experiment_wanted = Signal(object)  # the run to change
     new_wanted = Signal()

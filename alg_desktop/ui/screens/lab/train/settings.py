@@ -27,7 +27,7 @@ _FIELDS: dict[str, Limits] = {
 }
 
 
-class Settings(QWidget):
+class RecipeFields(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._of_text: Mapping[str, Any] = {}

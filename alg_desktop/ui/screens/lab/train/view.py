@@ -18,7 +18,7 @@ from alg_desktop.ui.screens.lab.train.child import Child
 from alg_desktop.ui.screens.lab.train.choose_page import ChoosePage
 from alg_desktop.ui.screens.lab.train.experiment_page import ExperimentPage
 from alg_desktop.ui.screens.lab.train.list_page import ListPage
-from alg_desktop.ui.screens.lab.train.page import Page, PageFrame
+from alg_desktop.ui.screens.lab.train.page import PageFrame, TrainPage
 from alg_desktop.ui.screens.lab.train.run_page import RunPage
 from alg_desktop.ui.widgets.basics import button
 from alg_desktop.ui.widgets.dialogs import local_files
@@ -82,7 +82,7 @@ class TrainView(QWidget):
     def _offer_code(self) -> None:
         self._choose.offer_code(len(passed_code(self.context.tutor.records)))
 
-    def _turn_to(self, page: Page) -> None:
+    def _turn_to(self, page: TrainPage) -> None:
         self._frame.turn_to(page)
         self._to_new.setVisible(page is not self._choose)
         self._to_list.setVisible(page is not self._list and bool(run_folders()))
