@@ -362,3 +362,11 @@ def test_the_embedded_form_edits_its_own_copy_and_hands_it_over(bench, qtbot):
     link = next(each for each in embedded.children() if "Open in" in getattr(each, "text", str)())
     bench.click(link)
     assert entries(bench, "Query").tolist() == [[7, -1]]
+
+
+def test_the_buttons_that_change_head_say_so_in_their_tool_tips(bench):
+    bench.open_view("Heads")
+    bench.click("More heads")
+    bench.open_view("Self-attention")
+    for name in ("Previous head", "Next head"):
+        assert name in bench.find(QAbstractButton, name).toolTip()

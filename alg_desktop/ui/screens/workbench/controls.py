@@ -40,12 +40,14 @@ class Name(LiveText):
 class Stepper(QWidget):
     """A count with a minus and a plus."""
 
+    ways = ("Fewer", "More")  # Each names its button, with the noun.
+
     def __init__(self, text: str, noun: str, on_step: Callable[[int], object]) -> None:
         super().__init__()
         self._count = label(wrap=False, role="strong")
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.fewer = icon_button("minus", f"Fewer {noun}", lambda: on_step(-1))
-        self.more = icon_button("plus", f"More {noun}", lambda: on_step(1))
+        self.fewer = icon_button("minus", f"{self.ways[0]} {noun}", lambda: on_step(-1))
+        self.more = icon_button("plus", f"{self.ways[1]} {noun}", lambda: on_step(1))
         for each in (self.fewer, self.more):
             each.setProperty("tight", True)
         self.name = Name(text)
@@ -55,6 +57,12 @@ class Stepper(QWidget):
         self._count.setText(str(count))
         self.fewer.setEnabled(count > least)
         self.more.setEnabled(count < most)
+
+
+class Pager(Stepper):
+    """A place among several, rather than a count."""
+
+    ways = ("Previous", "Next")
 
 
 class SceneControl:
@@ -78,12 +86,10 @@ class SizeStepper(Stepper, SceneControl):
         self.set_count(getattr(edits.sizes_of(scene), self._size), self._stride(scene))
 
 
-class HeadStepper(Stepper, SceneControl):
+class HeadStepper(Pager, SceneControl):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Head", "", lambda step: workspace.look_at(head=workspace.head + step))
+        super().__init__("Head", "head", lambda step: workspace.look_at(head=workspace.head + step))
         self._workspace = workspace
-        self.fewer.setAccessibleName("Previous head")
-        self.more.setAccessibleName("Next head")
 
     def show_scene(self, scene: Scene) -> None:
         self.setVisible(scene.heads > 1)

@@ -13,7 +13,7 @@ from alg_desktop.scenes.presets import two_heads_scene
 from alg_desktop.scenes.spans import Span
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.lettering import LiveText
-from alg_desktop.ui.screens.workbench.controls import SizeStepper, Stepper, Toggle, causal_toggle
+from alg_desktop.ui.screens.workbench.controls import Pager, SizeStepper, Toggle, causal_toggle
 from alg_desktop.ui.screens.workbench.views.base import View, height_for
 from alg_desktop.ui.screens.workbench.wiring import Spacing, Wiring
 from alg_desktop.ui.screens.workbench.workspace import Workspace
@@ -33,9 +33,7 @@ class HeadsView(View):
         super().__init__(workspace, compact)
         self.cards: list[tuple[QWidget, Heatmap, Heatmap]] = []
         self._first = 0
-        self._page = Stepper("Page", "", self._turn_page)
-        self._page.fewer.setAccessibleName("Previous heads")
-        self._page.more.setAccessibleName("Next heads")
+        self._page = Pager("Page", "heads", self._turn_page)
         has_w_o = Toggle(
             workspace,
             "Output projection",
