@@ -1,4 +1,8 @@
-"""The three ways in which `Bars` places and paints its numbers: rows, a skyline and a table."""
+"""The three ways in which `Bars` places and paints its numbers: rows, a skyline and a table.
+
+A layout is made again whenever the labels or the room change, and kept while only numbers do.
+Its `area` is the part that changes with the numbers. In `paint_bars`, `cell` has the cursor.
+"""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -43,29 +47,7 @@ class BarData(NamedTuple):
         return any(column.total for column in self.columns)
 
 
-class Layout:
-    """Made again whenever the labels or the room change, and kept while only numbers do."""
-
-    area: QRect  # the part that changes with the numbers
-
-    def cell_rect(self, row: int, column: int) -> QRect:
-        raise NotImplementedError
-
-    def cell_at(self, place: QPointF) -> tuple[int, int] | None:
-        raise NotImplementedError
-
-    def paint_labels(self, painter: QPainter, labels: Sequence[str]) -> None:
-        raise NotImplementedError
-
-    def paint_bars(self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None) -> None:
-        """`cell` has the cursor."""
-        raise NotImplementedError
-
-    def paint_cursor(self, painter: QPainter, row: int, column: int) -> None:
-        paint_box(painter, self.cell_rect(row, column).adjusted(0, 0, -1, -1), edge="ink")
-
-
-class Rows(Layout):
+class Rows:
     """One column, a named bar a line. A `ranking` has larger names and no tracks."""
 
     def __init__(
@@ -123,7 +105,7 @@ class Rows(Layout):
                 painter.fillRect(tick, top - 2, 2, thickness + 4, ink)
 
 
-class Skyline(Layout):
+class Skyline:
     """One column as upright bars, too many to name. A line above names the tallest."""
 
     def __init__(self, room: QRect, shown: BarData, ranking: bool) -> None:
@@ -194,7 +176,7 @@ class Skyline(Layout):
         return self._bars
 
 
-class Table(Layout):
+class Table:
     """Columns side by side, to be read from left to right. A cell is a number above its bar."""
 
     def __init__(self, width: int, shown: BarData) -> None:
@@ -253,9 +235,6 @@ class Table(Layout):
                 text = UNKNOWN if column.is_asked(-1) else column.write(column.sum)
                 ink = "accent" if column.is_asked(-1) else "ink"
                 write_in(painter, box, text, ink, 14, 0, strong=True)
-
-    def paint_cursor(self, painter: QPainter, row: int, column: int) -> None:
-        """Its knob shows it."""
 
     def _paint_light(self, painter: QPainter, row: int, j: int) -> None:
         box = self.cell_rect(row, j).adjusted(-px(6), 0, px(6), 0)

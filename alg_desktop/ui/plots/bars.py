@@ -15,11 +15,12 @@ from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import format_number
 from alg_desktop.numbers.labelled import Numbers
 from alg_desktop.numbers.ranges import Limits, snapped, span
-from alg_desktop.ui.plots.bar_layouts import BarData, Layout, Rows, Skyline, Table, along
+from alg_desktop.ui.plots.bar_layouts import BarData, Rows, Skyline, Table, along
 from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.cells import Cells
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets.keys import ARROW_STEPS, stride
+from alg_desktop.ui.widgets.painting import paint_box
 
 if TYPE_CHECKING:
     from alg_desktop.ui.plots.zoom_view import ZoomView
@@ -122,7 +123,7 @@ class Bars(Cells):
     def arrange(self, room: QRect) -> QRect:
         step = min(px(self._tallest_row), room.height() // len(self.values))
         if self._look == "table":
-            self._layout: Layout = Table(self.width(), self.shown)
+            self._layout: Rows | Skyline | Table = Table(self.width(), self.shown)
         elif step >= px(13):
             self._layout = Rows(room, self.shown, step, self._look == "ranking", self.ground)
         else:
@@ -144,8 +145,10 @@ class Bars(Cells):
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
         is_marked = self.has_selection and (self.rings_focus or self.hasFocus())
         self._layout.paint_bars(painter, self.shown, self.cell if is_marked else None)
-        if is_marked and not self.pictured:
-            self._layout.paint_cursor(painter, *self.cell)
+        if is_marked and self._look != "table" and not self.pictured:  # A table's knob shows it.
+            paint_box(
+                painter, self._layout.cell_rect(*self.cell).adjusted(0, 0, -1, -1), edge="ink"
+            )
 
     def make_zoom_view(self) -> "ZoomView":
         from alg_desktop.ui.plots.zoomed import ZoomedBars

@@ -292,9 +292,8 @@ class MatrixEditor(Matrix):
         elif lit:
             edge = QPen(tone_colour("warn"), 1)
         else:
-            edge = QPen(
-                tone_colour("outline" if self.shown.tone == "ink" else self.shown.tone, 0.7), 1
-            )
+            tone = "outline" if self.shown.tone == "ink" else self.shown.tone
+            edge = QPen(tone_colour(tone, 0.7), 1)
         ground = tone_colour("highlight" if lit else "surface")
         return Look(text, size, tone_colour("ink"), ground, edge)
 

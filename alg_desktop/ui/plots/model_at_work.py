@@ -84,9 +84,10 @@ def _cells(strip: QRectF, count: int, narrowest: int = 0) -> list[QRectF]:
     ]
 
 
-def paint_at_work(painter: QPainter, shown: ModelMap, layout: ModelLayout, places: Places) -> None:
+def paint_at_work(painter: QPainter, shown: ModelMap, layout: ModelLayout) -> None:
     numbers, boxes = shown.numbers, layout.boxes
     assert numbers is not None
+    places = place_numbers(numbers, layout)
     _paint_text(painter, shown, numbers, layout, places)
     paint_holder(painter, shown, "block", boxes["block"], "", "sunken")
     _paint_layers(painter, numbers, layout, places)

@@ -90,12 +90,10 @@ def _bands(room: QRectF, is_real: bool) -> dict[str, QRectF]:
 def _inside_attention(attention: QRectF) -> dict[str, QRectF]:
     inside, gap = attention.adjusted(px(6), px(25), -px(6), -px(6)), px(4)
     height = (inside.height() - gap) / 2
-    rows = (QRectF(inside.left(), inside.top() + n * (height + gap), inside.width(), height)
-            for n in range(2))  # fmt: skip
-    widths = ((1, 1, 1), (5, 3, 6))
-    boxes = [
-        box for each, shares in zip(rows, widths, strict=True) for box in _split(each, shares, gap)
-    ]
+    boxes = []
+    for row, shares in enumerate([(1, 1, 1), (5, 3, 6)]):
+        band = QRectF(inside.left(), inside.top() + row * (height + gap), inside.width(), height)
+        boxes += _split(band, shares, gap)
     return dict(zip(IN_ATTENTION, boxes, strict=True))
 
 

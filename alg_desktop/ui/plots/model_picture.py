@@ -10,7 +10,7 @@ from alg_desktop.figures.model_map import PARTS, ModelMap, ModelNumbers
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers.labelled import Numbers
 from alg_desktop.ui.plots.caption import Caption
-from alg_desktop.ui.plots.model_at_work import NUMBERS_SHOWN, Places, paint_at_work, place_numbers
+from alg_desktop.ui.plots.model_at_work import NUMBERS_SHOWN, paint_at_work, place_numbers
 from alg_desktop.ui.plots.model_layout import lay_out_model, least_height
 from alg_desktop.ui.plots.model_schematic import paint_schematic
 from alg_desktop.ui.plots.plot import Plot
@@ -31,7 +31,6 @@ class ModelPicture(Plot):
         self.setAccessibleName("The whole model")
         self.shown = ModelMap()
         self.part = ""
-        self._places: Places | None = None
 
     def show_map(self, shown: ModelMap) -> None:
         self.shown, self.part = shown, shown.lit or self.part
@@ -72,21 +71,19 @@ class ModelPicture(Plot):
         return QSize(px(290), super().minimumSizeHint().height() + self.caption.height)
 
     def arrange(self, room: QRect) -> QRect:
-        numbers = self.shown.numbers
-        self._layout = lay_out_model(QRectF(room), numbers is not None)
-        self._places = None if numbers is None else place_numbers(numbers, self._layout)
+        self._layout = lay_out_model(QRectF(room), self.shown.numbers is not None)
         return room
 
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self._places is None:
+        if self.shown.numbers is None:
             paint_schematic(painter, self.shown, self._layout)
         else:
-            paint_at_work(painter, self.shown, self._layout, self._places)
+            paint_at_work(painter, self.shown, self._layout)
 
     def pressed_at(self, place: QPointF) -> None:
-        numbers, places = self.shown.numbers, self._places
-        if numbers is not None and places is not None:
+        if (numbers := self.shown.numbers) is not None:
+            places = place_numbers(numbers, self._layout)
             for signal, boxes, values in (
                 (self.layer_picked, places.layers, range(len(places.layers))),
                 (self.head_picked, places.heads, range(len(places.heads))),
@@ -123,9 +120,8 @@ class ModelPicture(Plot):
             self.head_picked.emit(_within(numbers.head + across, len(numbers.maps)))
         elif self.part == "probabilities":
             tokens = [each.token for each in numbers.guesses]
-            self.guess_picked.emit(
-                tokens[_within(tokens.index(numbers.target) + across, len(tokens))]
-            )
+            at = tokens.index(numbers.target) + across
+            self.guess_picked.emit(tokens[_within(at, len(tokens))])
         else:
             self._move_layer(numbers, across)
         return True

@@ -22,9 +22,8 @@ def rounded(
 
 def arrow(painter: QPainter, *points: tuple[float, float]) -> None:
     corners = [QPointF(*each) for each in points]
-    path = QPainterPath(corners[0])
-    for corner in corners[1:]:
-        path.lineTo(corner)
+    path = QPainterPath()
+    path.addPolygon(corners)
     for turn in (-32, 32):
         barb = QLineF(corners[-1], corners[-2])
         barb.setLength(px(5))

@@ -19,9 +19,8 @@ class Pixels:
 
     def __init__(self, colours: NDArray[np.uint32], levels: Levels) -> None:
         self._colours, self._levels, (rows, columns) = colours, levels, levels.shape
-        self._array = np.ascontiguousarray(
-            colours.take(levels, mode="clip")
-        )  # The image shares it.
+        # The image shares this array.
+        self._array = np.ascontiguousarray(colours.take(levels, mode="clip"))
         self.image = QImage(
             self._array.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32
         )

@@ -37,7 +37,6 @@ class TokenText(Cells):
     def __init__(self, column: str, limit: float, least_height: int = _LEAST_HEIGHT) -> None:
         """Each token has a number, called `column` in the table. `limit` gets the deepest shade."""
         super().__init__(Caption(), least_height)
-        self._least = least_height
         self.tokens: Sequence[Token] = ()
         self.values: Array = np.zeros(0)
         self._column, self._limit, self._shaded = column, limit, False
@@ -61,10 +60,10 @@ class TokenText(Cells):
 
     def heightForWidth(self, width: int) -> int:
         boxes = self._wrap(QRect(2, 2, width - 5, 1))
-        return max(px(self._least), boxes[-1].bottom() + px(12) if boxes else 0)
+        return max(px(self._preferred_height), boxes[-1].bottom() + px(12) if boxes else 0)
 
     def sizeHint(self) -> QSize:
-        return QSize(px(400), px(self._least))
+        return QSize(px(400), px(self._preferred_height))
 
     def arrange(self, room: QRect) -> QRect:
         self._boxes = self._wrap(room)
