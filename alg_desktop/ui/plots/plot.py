@@ -296,7 +296,6 @@ class Plot(QWidget):
         menu.popup(at)
 
     def fill_menu(self, menu: QMenu) -> None:
-        name = self.accessibleName()
         if self.zoomable:
             menu.addAction("Zoom in", lambda: self.zoom(2))
             menu.addAction("Show everything", lambda: self.zoom(0))
@@ -307,11 +306,10 @@ class Plot(QWidget):
         menu.addAction("Copy as a picture", lambda: slides.copy_picture(self))
         menu.addAction("Save for a slide…", lambda: slides.ask_to_save(self))
         menu.addAction(
-            "Export these numbers as CSV…",
-            lambda: saving.ask_to_save_csv(self, name, self.numbers()),
+            "Export these numbers as CSV…", lambda: saving.ask_to_save_csv(self, self.numbers())
         )
-        menu.addAction("Export as PNG…", lambda: saving.ask_to_save_picture(self, name, "png"))
-        menu.addAction("Export as SVG…", lambda: saving.ask_to_save_picture(self, name, "svg"))
+        menu.addAction("Export as PNG…", lambda: saving.ask_to_save_picture(self, "png"))
+        menu.addAction("Export as SVG…", lambda: saving.ask_to_save_picture(self, "svg"))
 
     def _place_children(self) -> None:
         if (self.has_children or self.in_zoom_view) and self.isVisible():  # before painting starts

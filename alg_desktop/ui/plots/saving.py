@@ -60,11 +60,6 @@ def copy_numbers(numbers: Numbers) -> None:
     QApplication.clipboard().setText("\n".join(rows if numbers.values.size else numbers.rows))
 
 
-def save_csv(path: Path, numbers: Numbers) -> None:
-    # Excel needs the byte-order mark to read UTF-8.
-    files.write_atomically(path, as_csv(numbers).encode("utf-8-sig"))
-
-
 def save_picture(path: Path, widget: QWidget, without: Sequence[QWidget] = ()) -> None:
     if path.suffix.lower() not in (".png", ".svg"):
         raise InputError(f"{path.name} must end in .png or .svg.")
@@ -129,15 +124,16 @@ def unmarked(widget: QWidget) -> Iterator[None]:
             focused.setFocus()
 
 
-def ask_to_save_csv(parent: QWidget, title: str, numbers: Numbers) -> None:
-    name = f"{file_stem(title)}.csv"
-    ask(parent, "Export numbers", name, "CSV (*.csv)", lambda path: save_csv(path, numbers))
+def ask_to_save_csv(plot: QWidget, numbers: Numbers) -> None:
+    def save(path: Path) -> None:
+        # Excel needs the byte-order mark to read UTF-8.
+        files.write_atomically(path, as_csv(numbers).encode("utf-8-sig"))
+
+    ask(plot, "Export numbers", f"{file_stem(plot)}.csv", "CSV (*.csv)", save)
 
 
-def ask_to_save_picture(
-    widget: QWidget, title: str, suffix: str, without: Sequence[QWidget] = ()
-) -> None:
-    name, kind = f"{file_stem(title)}.{suffix}", f"{suffix.upper()} picture (*.{suffix})"
+def ask_to_save_picture(widget: QWidget, suffix: str, without: Sequence[QWidget] = ()) -> None:
+    name, kind = f"{file_stem(widget)}.{suffix}", f"{suffix.upper()} picture (*.{suffix})"
     ask(widget, "Export a picture", name, kind, lambda path: save_picture(path, widget, without))
 
 
@@ -151,5 +147,5 @@ def ask(parent: QWidget, title: str, name: str, kind: str, save: Callable[[Path]
     dialogs.choose_destination(parent, title, name, kind, save_and_say)
 
 
-def file_stem(title: str) -> str:
-    return "-".join(re.findall(r"[a-z\d]+", title.lower()))[:60] or "plot"
+def file_stem(widget: QWidget) -> str:
+    return "-".join(re.findall(r"[a-z\d]+", widget.accessibleName().lower()))[:60] or "plot"

@@ -35,7 +35,7 @@ def copy_picture(plot: QWidget) -> None:
 
 
 def ask_to_save(plot: QWidget) -> None:
-    name, kind = f"{saving.file_stem(plot.accessibleName())}-slide.png", "PNG picture (*.png)"
+    name, kind = f"{saving.file_stem(plot)}-slide.png", "PNG picture (*.png)"
     saving.ask(plot, "Save for a slide", name, kind, lambda path: save_png(path, slide(plot)))
 
 

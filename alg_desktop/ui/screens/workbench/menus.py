@@ -81,15 +81,8 @@ class MoreMenu(QMenu):
         self.tables.triggered.connect(screen.show_tables)
 
     def save(self) -> None:
-        scene = self._screen.view.scene_to_copy()
-
-        def write(path: Path) -> None:
-            write_scene(path, scene)
-            self._screen.context.message.emit(f"Saved {path.name}")
-
-        dialogs.choose_destination(
-            self._screen.window(), "Save the scene", "scene.json", _SCENE_FILES, write
-        )
+        write = partial(write_scene, scene=self._screen.view.scene_to_copy())
+        saving.ask(self._screen.window(), "Save the scene", "scene.json", _SCENE_FILES, write)
 
     def _open(self) -> None:
         filters = f"Scenes and tensors (*.json {TENSOR_PATTERNS});;All files (*)"
@@ -98,12 +91,11 @@ class MoreMenu(QMenu):
     def _open_file(self, path: Path) -> None:
         from alg_desktop.ui.screens.workbench.own_tensors import open_tensor_files
 
+        screen = self._screen
         if is_tensor_file(path):
-            open_tensor_files(
-                self._screen.window(), [path], self._screen.context.own_scene_read.emit
-            )
+            open_tensor_files(screen.window(), [path], screen.context.own_scene_read.emit)
         else:
-            self._screen.open_scene(read_scene(path))
+            screen.open_scene(read_scene(path))
 
     def _own_tensors(self) -> None:
         from alg_desktop.ui.screens.workbench.own_tensors import OwnTensors
@@ -146,11 +138,10 @@ class MoreMenu(QMenu):
 
     def _export_picture(self, suffix: str) -> None:
         view = self._screen.view
-        saving.ask_to_save_picture(view, view.accessibleName(), suffix, view.unpictured)
+        saving.ask_to_save_picture(view, suffix, view.unpictured)
 
     def _list_matrices(self) -> None:
         self.matrices.clear()
         for plot in filter(Plot.isVisible, self._screen.view.findChildren(Plot)):
-            name = plot.accessibleName()
-            export = partial(saving.ask_to_save_csv, self._screen.window(), name, plot.numbers())
-            self.matrices.addAction(literal(name), export)
+            export = partial(saving.ask_to_save_csv, plot, plot.numbers())
+            self.matrices.addAction(literal(plot.accessibleName()), export)
