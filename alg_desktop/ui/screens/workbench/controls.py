@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QWheelEvent
@@ -15,7 +14,7 @@ from alg_desktop.numbers.ranges import UNLIMITED
 from alg_desktop.scenes import edits
 from alg_desktop.ui.plots.lettering import LiveText
 from alg_desktop.ui.plots.slider import Slider
-from alg_desktop.ui.screens.workbench.workspace import Workspace
+from alg_desktop.ui.screens.workbench.workspace import Change, Workspace
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets.basics import icon_button, label
 from alg_desktop.ui.widgets.layouts import row
@@ -69,6 +68,11 @@ class SceneControl:
     def show_scene(self, scene: Scene) -> None:
         raise NotImplementedError
 
+    def edit(self, workspace: Workspace, change: Change) -> None:
+        """If the change is refused, the control goes back to what is true."""
+        workspace.attempt(change)
+        self.show_scene(workspace.scene)
+
 
 class SizeStepper(Stepper, SceneControl):
     def __init__(self, workspace: Workspace, size: str, text: str, noun: str) -> None:
@@ -118,11 +122,7 @@ class Toggle(QCheckBox, SceneControl):
         super().__init__(text)
         self._is_on = is_on
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(lambda on: self._turn(workspace, turn, on))
-
-    def _turn(self, workspace: Workspace, turn: Callable[[Scene, bool], Scene], on: bool) -> None:
-        workspace.attempt(lambda scene: turn(scene, on))
-        self.show_scene(workspace.scene)
+        self.clicked.connect(lambda on: self.edit(workspace, lambda scene: turn(scene, on)))
 
     def show_scene(self, scene: Scene) -> None:
         self.setChecked(self._is_on(scene))
@@ -148,11 +148,10 @@ class Positions(QComboBox, SceneControl):
         self.addItem("No positions", None)
         self.addItem("Sinusoidal positions", "sinusoidal")
         self.addItem("Rotary positions", "rotary")
-        self.activated.connect(lambda: self._choose(workspace, self.currentData()))
+        self.activated.connect(lambda: self.edit(workspace, self._with_chosen))
 
-    def _choose(self, workspace: Workspace, positions: Any) -> None:
-        workspace.attempt(lambda scene: replace(scene, positions=positions))
-        self.show_scene(workspace.scene)
+    def _with_chosen(self, scene: Scene) -> Scene:
+        return replace(scene, positions=self.currentData())
 
     def show_scene(self, scene: Scene) -> None:
         self.setCurrentIndex(max(0, self.findData(scene.positions)))

@@ -135,12 +135,14 @@ class Wiring(FittedGrid):
         painter.drawPolyline([*(each.toPointF() for each in points[:-1]), tip - back / 2])
         if link.is_arrow:
             paint_arrowhead(painter, tip, -back, colour)
-        if link.operator == RESIDUAL and is_indirect:
-            self._name_detour(painter, link, lit, points[len(points) // 2].y())
-        elif link.operator:
-            self._paint_operator(painter, link, lit, tip, run)
+        if link.operator:
+            painter.setPen(tone_colour("accent" if lit else "ink"))
+            if link.operator == RESIDUAL and is_indirect:
+                self._name_detour(painter, link, points[len(points) // 2].y())
+            else:
+                self._paint_operator(painter, link, tip, run)
 
-    def _name_detour(self, painter: QPainter, link: Link, lit: bool, y: int) -> None:
+    def _name_detour(self, painter: QPainter, link: Link, y: int) -> None:
         """Over the line, where the last lane has a column free."""
         places = self._places.values()
         lanes = max(each.lane + each.lanes for each in places)
@@ -150,12 +152,9 @@ class Wiring(FittedGrid):
             font = lettering(11).font
             text = lay_out([Span(link.operator, strong=True)], font)
             middle = self._grid.cellRect(lanes - 1, free[len(free) // 2]).center().x()
-            painter.setPen(tone_colour("accent" if lit else "ink"))
             text.draw(painter, QPointF(middle - text.maximumWidth() / 2, y - line_height(font)))
 
-    def _paint_operator(
-        self, painter: QPainter, link: Link, lit: bool, tip: QPointF, run: QPointF
-    ) -> None:
+    def _paint_operator(self, painter: QPainter, link: Link, tip: QPointF, run: QPointF) -> None:
         """Over the end of a level line, or beside an upright one."""
         gap, operator = self._grid.horizontalSpacing(), link.operator
         if gap < px(32):
@@ -168,7 +167,6 @@ class Wiring(FittedGrid):
             if (width := text.maximumWidth()) <= room:
                 break
         height, way = line_height(font), 1 if run.x() > 0 else -1
-        painter.setPen(tone_colour("accent" if lit else "ink"))
         if not run.x():
             text.draw(painter, tip - run / 2 + QPointF(px(9), -0.42 * height))
         elif width <= room or len(operator) == 1:  # Turned upright, = would read as two bars.

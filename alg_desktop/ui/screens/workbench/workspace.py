@@ -194,11 +194,9 @@ class Workspace(QObject):
         pinned = self.pinned
         if pinned is None or pinned.scene.heads != self.scene.heads:
             return None
-        variable = stage.removeprefix("grad_")
-        if variable[:2] in ("x", "x_", "w_"):
-            needs = "x" if variable[0] == "x" else variable
-            if needs not in pinned.scene.inputs:
-                return None
+        variable = stage.removeprefix("grad_").removesuffix("_placed")
+        if variable.startswith(("x", "w_")) and variable not in pinned.scene.inputs:
+            return None
         try:
             then = pinned.matrix(stage, head)
         except InputError:

@@ -65,16 +65,14 @@ class BackwardView(FlowView):
             return
         if self._checked is not self.workspace.scene:
             self._forget_check()
+        overflowed, self._overflows = self._overflows, False
         try:
             if self.workspace.is_ready(gradients=True):
                 self.workspace.stages.matrix("grad_v")
         except InputError as error:
-            overflows = True
+            self._overflows = True
             self.sentence.say(Span(str(error), "bad"))
-        else:
-            overflows = False
-        if overflows != self._overflows:
-            self._overflows = overflows
+        if self._overflows != overflowed:
             self.invalidate()
         else:
             super().refresh()

@@ -40,7 +40,6 @@ class Binding:
     title: str
     one_head: bool  # whether it shows only one head's columns of a side-by-side stage
     head: int | None = None  # None follows the workspace
-    limit: float | None = None
 
 
 class View(QWidget):
@@ -70,6 +69,7 @@ class View(QWidget):
         self.workspace, self.compact = workspace, compact
         self.bindings: dict[Heatmap, Binding] = {}
         self.editors: dict[str, MatrixEditor] = {}
+        self.limits: dict[str, float | None] = {}  # the latest `colour_limits`
         self.redraws = 0
         self.unpictured: list[QWidget] = []  # what an exported picture leaves out
         self._controls: list[SceneControl] = []
@@ -83,8 +83,9 @@ class View(QWidget):
     def restructure(self, scene: Scene) -> None:
         """Show the widgets that suit the scene's form."""
 
-    def before_plots(self) -> None:
-        """Settle anything that the bound plots depend on, such as a shared colour limit."""
+    def colour_limits(self) -> dict[str, float | None]:
+        """For the stages that share a colour scale."""
+        return {}
 
     def draw(self) -> None:
         """Fill the widgets that are not bound to a stage."""
@@ -215,7 +216,7 @@ class View(QWidget):
         if not ready:
             workspace.prepare(self.needs_gradients)
             return
-        self.before_plots()
+        self.limits = self.colour_limits()
         for binding in self._live:
             self._fill(binding, marking)
         self.draw()
@@ -264,7 +265,7 @@ class View(QWidget):
         values, is_change = workspace.shown_matrix(stage, head)
         if stage in ZERO_WHERE_MASKED:
             plot.set_allowed(None if is_change else workspace.stages.trace.allowed)
-        plot.set_values(_columns(values, columns), None if is_change else binding.limit)
+        plot.set_values(_columns(values, columns), None if is_change else self.limits.get(stage))
         if marking:
             plot.set_weights(stage == "weights" and not is_change)
             plot.set_caption(title=f"Δ {binding.title}" if is_change else binding.title)

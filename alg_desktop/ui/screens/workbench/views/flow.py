@@ -41,7 +41,6 @@ class FlowView(View):
         super().__init__(workspace, compact)
         self.plots: dict[str, Heatmap] = {}
         self.extras: dict[str, Plot] = {}  # plots that are not stages
-        self.limits: dict[str, float | None] = {}  # colour limits, for plot and thumbnail alike
         self.steps: Sequence[Step] = ()
         self.stage = self._opening = opening
         self._thumbnails: dict[str, Thumbnail] = {}
@@ -55,12 +54,9 @@ class FlowView(View):
         self._all = QCheckBox("All stages")
         self._all.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._all.toggled.connect(lambda: self.go_to(self.stage))
-        self._previous = icon_button(
-            "right" if self.leftwards else "left", "Previous stage", partial(self._step_by, -1)
-        )
-        self._next = icon_button(
-            "left" if self.leftwards else "right", "Next stage", partial(self._step_by, 1)
-        )
+        back, onward = ("right", "left") if self.leftwards else ("left", "right")
+        self._previous = icon_button(back, "Previous stage", partial(self._step_by, -1))
+        self._next = icon_button(onward, "Next stage", partial(self._step_by, 1))
         self._count = label(wrap=False, tone="muted")
         arrows = (self._previous, self._count, self._next)
         self._stepper = holding(row(*arrows[:: -1 if self.leftwards else 1], spacing=0))
@@ -191,9 +187,8 @@ class FlowView(View):
             stage, plot = step.stage, self._widgets()[step.stage]
             if stage not in self._thumbnails:
                 made = self._thumbnails[stage] = Thumbnail(tone(stage))
-                made.setAccessibleName(
-                    f"Stage: {'Output' if stage == 'concatenated' else title(stage)}"
-                )
+                name = "Output" if stage == "concatenated" else title(stage)
+                made.setAccessibleName(f"Stage: {name}")
                 made.clicked.connect(lambda _checked, chosen=stage: self.go_to(chosen))
                 self._group.addButton(made)
             thumbnail = self._thumbnails[stage]
@@ -233,15 +228,6 @@ class FlowView(View):
         self._board.share = 3 if rows > FEW and "x" not in places else 2
         self._board.show_flow(widgets, places, links, self.stage, large)
         self._zooms.setVisible(isinstance(widgets.get(large), Heatmap) and rows > FEW)
-
-    def before_plots(self) -> None:
-        self.limits = self.colour_limits()
-        for stage, limit in self.limits.items():
-            self.bindings[self.plots[stage]].limit = limit
-
-    def colour_limits(self) -> dict[str, float | None]:
-        """For the stages that share a colour scale."""
-        raise NotImplementedError
 
     def lit_in(self, stage: str, head: int = 0, columns: range | None = None) -> list[Block]:
         """With no mask, softmax's arithmetic names Scaled, but its arrow comes from Masked."""
