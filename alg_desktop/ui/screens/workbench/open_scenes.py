@@ -10,6 +10,7 @@ from alg_desktop.scenes.history import State
 from alg_desktop.scenes.packing import pack_scene, unpack_scene
 from alg_desktop.scenes.presets import opening_scene, sentence_scene
 from alg_desktop.scenes.recent import RecentScenes
+from alg_desktop.scenes.spans import Span
 from alg_desktop.scenes.stages import Stages, is_one_query
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 
@@ -28,16 +29,22 @@ class OpenScenes(QObject):
         self._timer.timeout.connect(self.save)
         self.query = self._restore("query", opening_scene())
         self.sequence = self._restore("sequence", sentence_scene())
-        self.latest = self.query  # the one that the learner was last in
+        # The name of the one that the learner was last in.
+        self.latest = "sequence" if store.setting("workbench.latest") == "sequence" else "query"
 
-    def workspace_for(self, scene: Scene) -> Workspace:
-        return self.query if is_one_query(scene) else self.sequence
+    def named(self, name: str) -> Workspace:
+        return self.query if name == "query" else self.sequence
+
+    def open(self, scene: Scene, point: tuple[Span, ...], query: int) -> None:
+        name = "query" if is_one_query(scene) else "sequence"
+        self.named(name).open(scene, point, query)
+        self.latest = name
 
     def save(self) -> None:
         self._timer.stop()
         while self._unsaved:
             name = self._unsaved.pop()
-            scene = getattr(self, name).history.state.scene
+            scene = self.named(name).history.state.scene
             self._store.set_setting(f"workbench.{name}", scene and pack_scene(scene))
             self._store.set_setting(f"workbench.{name}.unedited", name not in self._own)
 
@@ -56,7 +63,7 @@ class OpenScenes(QObject):
         return workspace
 
     def _save_soon(self, name: str) -> None:
-        workspace: Workspace = getattr(self, name)
+        workspace = self.named(name)
         if workspace.history.can_undo or workspace.history.can_redo:
             self._keep_if_replaced(name, workspace)
             self._unsaved.add(name)

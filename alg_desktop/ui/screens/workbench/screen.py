@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from alg_desktop.attention import Scene
 from alg_desktop.attention.scene import DIRECT_INPUTS
-from alg_desktop.errors import InputError
 from alg_desktop.numbers.tensors import Tensor
 from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.presets import sentence_scene, two_heads_scene
@@ -54,7 +53,7 @@ class WorkbenchScreen(Screen):
         self.open_scenes = OpenScenes(self, context.store)
         self.current = ""
         self._pages: dict[tuple[str, Workspace], Page] = {}
-        self._page: Page | None = None
+        self._page: Page  # from the first `open_view` on
         self._one_head, self._two_heads = sentence_scene(), two_heads_scene()
         self._toy: Workspace | None = None
         self._tool_state: object = None
@@ -70,27 +69,24 @@ class WorkbenchScreen(Screen):
         self._layout = column(top, spacing=12, margins=(_MARGIN, 12, _MARGIN, 12))
         self.setLayout(self._layout)
         self._add_shortcuts()
+        saved = context.store.setting("workbench.view")
+        self.open_view(saved if saved in tuple(VIEWS) else "query")
         for workspace in (self.open_scenes.query, self.open_scenes.sequence):
             workspace.changed.connect(self._show_tool_state)
-        saved = context.store.setting("workbench.view")
-        if context.store.setting("workbench.latest") == "sequence":
-            self.open_scenes.latest = self.open_scenes.sequence
-        self.open_view(saved if saved in tuple(VIEWS) else "query")
 
     @property
     def view(self) -> View:
-        assert self._page is not None
         return self._page.view
 
     def open_view(self, name: str) -> None:
         workspace = self._workspace_for(name)
         if (name, workspace) not in self._pages:
             self._pages[name, workspace] = self._build(name, workspace)
+        focused, left = self.window().focusWidget(), self._page if self.current else None
         page, self.current = self._pages[name, workspace], name
-        focused, left = self.window().focusWidget(), self._page
         if page is not left:
-            workspace.select(None)
             self._page = page
+            workspace.select(None)
             if left is not None:
                 if focused is not None and left.isAncestorOf(focused):
                     self._tab().setFocus()  # or hiding the page would send it on to the rail
@@ -104,9 +100,8 @@ class WorkbenchScreen(Screen):
             self._tab().setFocus()
         elif focused is not None and self.isAncestorOf(focused) and not focused.isVisible():
             self._focus_view()
-        latest = "query" if self.open_scenes.latest is self.open_scenes.query else "sequence"
         self.context.store.set_setting("workbench.view", name)
-        self.context.store.set_setting("workbench.latest", latest)
+        self.context.store.set_setting("workbench.latest", self.open_scenes.latest)
 
     def open_scene(self, scene: Scene, view: str = "", point: str = "") -> None:
         """The scene that it replaces is one Undo away, and among the recent ones if edited."""
@@ -116,28 +111,21 @@ class WorkbenchScreen(Screen):
         getattr(self.view, "restart", self.view.workspace.reset)()
 
     def show_tables(self, shown: bool) -> None:
-        if self._page is not None:
-            for plot in self._page.findChildren(Plot):
-                plot.show_table(shown and not isinstance(plot, MatrixEditor))
+        for plot in self._page.findChildren(Plot):
+            plot.show_table(shown and not isinstance(plot, MatrixEditor))
 
     def save_pending(self) -> None:
         self.open_scenes.save()
 
     def _open(self, scene: Scene, view: str, point: tuple[Span, ...], query: int = 0) -> bool:
-        workspace = self.open_scenes.workspace_for(scene)
-        try:
-            workspace.open(scene, point, query)
-        except InputError as error:
-            dialogs.tell(self, "That scene did not open", str(error))
-            return False
-        self.open_scenes.latest = workspace
-        self.open_view(view or best_view(scene))
-        return True
+        opening = partial(self.open_scenes.open, scene, point, query)
+        if opened := dialogs.attempt(self, opening, "That scene did not open"):
+            self.open_view(view or best_view(scene))
+        return opened
 
     def open_head(self, scene: Scene, name: str, query: int) -> None:
         point = (Span(name, strong=True, verbatim=True), Span(", from its own Q, K and V."))
         if self._open(scene, "", point, query) and (weights := self.view.plot_of("weights")):
-            assert self._page is not None
             weights.setFocus()
             self._page.bring_into_view(weights)
 
@@ -146,7 +134,6 @@ class WorkbenchScreen(Screen):
         return self._narrow_switch if narrow else self._switch.buttons[self.current]
 
     def _focus_view(self) -> None:
-        assert self._page is not None
         stop = self._page.first_stop()
         (stop or self._tab()).setFocus()
         if stop is not None:
@@ -155,17 +142,14 @@ class WorkbenchScreen(Screen):
     def _workspace_for(self, name: str) -> Workspace:
         open_scenes = self.open_scenes
         open_scenes.sequence.set_default(self._two_heads if name == "heads" else self._one_head)
-        match VIEWS[name].scene:
-            case "query":
-                open_scenes.latest = open_scenes.query
-            case "sequence":
-                open_scenes.latest = open_scenes.sequence
-            case "toy":
-                if self._toy is None:
-                    self._toy = Workspace(self, Learner().scene)
-                    self._toy.changed.connect(self._show_tool_state)
-                return self._toy
-        return open_scenes.latest
+        if (scene := VIEWS[name].scene) == "toy":
+            if self._toy is None:
+                self._toy = Workspace(self, Learner().scene)
+                self._toy.changed.connect(self._show_tool_state)
+            return self._toy
+        if scene != "either":
+            open_scenes.latest = scene
+        return open_scenes.named(open_scenes.latest)
 
     def _build(self, name: str, workspace: Workspace) -> Page:
         entry = VIEWS[name]
@@ -174,7 +158,7 @@ class WorkbenchScreen(Screen):
         for role, editor in view.editors.items():
             editor.on_stack = partial(self._paste_stack, role)
         if entry.scene == "either":
-            view.options.addWidget(self._scene_switch(name, workspace))
+            view.options.addWidget(self._scene_switch(name))
         page = Page(view, entry.title)
         page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._layout.addWidget(page, 1)
@@ -192,13 +176,13 @@ class WorkbenchScreen(Screen):
         else:
             own_tensors.pick_matrix(self.window(), stack, Choices(), editor.paste_matrix)
 
-    def _scene_switch(self, view: str, showing: Workspace) -> Segmented:
-        own = "query" if showing is self.open_scenes.query else "sequence"
+    def _scene_switch(self, view: str) -> Segmented:
+        own = self.open_scenes.latest
         switch = Segmented("Scene", {"query": "Of one query", "sequence": "Of the sequence"}, own)
 
         def choose(name: str) -> None:
             switch.set_current(own)  # The other scene has a page, and a switch, of its own.
-            self.open_scenes.latest = getattr(self.open_scenes, name)
+            self.open_scenes.latest = name
             self.open_view(view)
 
         switch.changed.connect(choose)
@@ -235,15 +219,14 @@ class WorkbenchScreen(Screen):
         workspace.pin(workspace.pinned is None)
 
     def _show_tool_state(self) -> None:
-        if self._page is not None:
-            workspace = self._page.workspace
-            history = workspace.history
-            state = (history.can_undo, history.can_redo, workspace.pinned is not None)
-            if state != self._tool_state:
-                self._tool_state = state
-                self._undo.setEnabled(state[0])
-                self._redo.setEnabled(state[1])
-                self._pin.setChecked(state[2])
+        workspace = self._page.workspace
+        history = workspace.history
+        state = (history.can_undo, history.can_redo, workspace.pinned is not None)
+        if state != self._tool_state:
+            self._tool_state = state
+            self._undo.setEnabled(state[0])
+            self._redo.setEnabled(state[1])
+            self._pin.setChecked(state[2])
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0)
