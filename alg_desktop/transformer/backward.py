@@ -74,10 +74,8 @@ class _Steps:
         ops, tap, activation = self.ops, self.tap, self.config.activation
         grad_change = tap("feed_forward", layer, grad_change)
         grad_hidden = tap("hidden", layer, self.affine("hidden", "down", layer, grad_change))
-        up, activation_backward = (
-            self.tape.used["up", layer],
-            getattr(ops, f"{activation}_backward"),
-        )
+        up = self.tape.used["up", layer]
+        activation_backward = getattr(ops, f"{activation}_backward")
         if self.config.gated:
             grad_halves = ops.swiglu_backward(
                 *np.split(up, 2, axis=-1),

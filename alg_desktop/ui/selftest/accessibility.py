@@ -17,7 +17,7 @@ def unnamed_controls(root: QWidget) -> list[str]:
     return [
         f"{type(widget).__name__} in {type(widget.parentWidget()).__name__}"
         for widget in root.findChildren(QWidget)
-        if widget.isVisible() and _is_control(widget) and not _is_named(widget)
+        if widget.isVisible() and _is_control(widget) and not name_of(widget)
     ]
 
 
@@ -30,7 +30,6 @@ def _is_control(widget: QWidget) -> bool:
     return widget.focusPolicy() != Qt.FocusPolicy.NoFocus and widget.focusProxy() is None
 
 
-def _is_named(widget: QWidget) -> bool:
-    return bool(
-        widget.accessibleName() or (isinstance(widget, QAbstractButton | QLabel) and widget.text())
-    )
+def name_of(widget: QWidget) -> str:
+    own_text = widget.text() if isinstance(widget, QAbstractButton | QLabel) else ""
+    return widget.accessibleName() or own_text

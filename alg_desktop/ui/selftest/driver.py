@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from alg_desktop.ui.selftest.accessibility import unnamed_controls
+from alg_desktop.ui.selftest.accessibility import name_of, unnamed_controls
 from alg_desktop.ui.widgets.focus import reveal
 
 if TYPE_CHECKING:
@@ -77,18 +77,18 @@ class Driver:
     def find_all(self, kind: type[Found], name: str = "") -> list[Found]:
         """Visible widgets whose accessible name or text starts with `name`, exact matches first."""
         shown = [each for each in self.front.findChildren(kind) if each.isVisible()]
-        matches = [each for each in shown if _name(each).startswith(name)]
-        return sorted(matches, key=lambda each: _name(each) != name)
+        matches = [each for each in shown if name_of(each).startswith(name)]
+        return sorted(matches, key=lambda each: name_of(each) != name)
 
     def find(self, kind: type[Found], name: str = "") -> Found:
         found = self.find_all(kind, name)
-        others = [_name(each) for each in self.find_all(kind)] if not found else []
+        others = [name_of(each) for each in self.find_all(kind)] if not found else []
         self.check(found, f"a {kind.__name__} called {name!r} is showing, among {others}")
         return found[0]
 
     def click(self, target: str | QWidget, at: QPoint | None = None) -> None:
         widget = self.find(QAbstractButton, target) if isinstance(target, str) else target
-        self.check(widget.isEnabled(), f"{_name(widget)!r} is enabled")
+        self.check(widget.isEnabled(), f"{name_of(widget)!r} is enabled")
         reveal(widget)
         if at is None:
             # A check box answers only over its text, which is at the left.
@@ -161,8 +161,3 @@ class Driver:
         self.screens_seen += 1
         if self._screenshots is not None:
             self.check(self.front.grab().save(str(self._screenshots / f"{name}.png")), "it saves")
-
-
-def _name(widget: QWidget) -> str:
-    own_text = widget.text() if isinstance(widget, QAbstractButton | QLabel) else ""
-    return widget.accessibleName() or own_text

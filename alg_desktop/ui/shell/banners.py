@@ -6,12 +6,16 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
 from alg_desktop.course.problems import Problem
-from alg_desktop.ui.widgets.basics import Notice, NoticeTone, button, icon_button
+from alg_desktop.ui.widgets.basics import Notice, NoticeTone, button, icon_button, named
 from alg_desktop.ui.widgets.dialogs import Sheet
 from alg_desktop.ui.widgets.layouts import Item, column
 
 _TOAST_MS = 5000
 _REPAIRED = " was repaired while reading"
+_LISTS = {  # For each topic that has details: the link to them, and their title.
+    "course": ("Details", "How the course was read"),
+    "problems": ("List the problems", "Problems in this course"),
+}
 
 
 class Banners(QWidget):
@@ -19,8 +23,7 @@ class Banners(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._problems: Sequence[Problem] = ()
-        self._notes: Sequence[str] = ()
+        self._details: dict[str, Sequence[object]] = {}  # by topic
         self._layout = column(spacing=4, margins=(8, 6, 8, 2))
         self.setLayout(self._layout)
         self._notices: dict[str, Notice] = {}
@@ -40,7 +43,7 @@ class Banners(QWidget):
 
     def show_reading_notes(self, notes: Sequence[str]) -> None:
         """What was repaired or left out while reading a course: a line, and the rest on request."""
-        self._notes = notes
+        self._details["course"] = notes
         repairs = [note for note in notes if _REPAIRED in note]
         text = (
             f"{repairs[0].partition(_REPAIRED)[0]}{_REPAIRED}." if repairs else "".join(notes[:1])
@@ -48,7 +51,7 @@ class Banners(QWidget):
         self.show_notice("course", text, "accent")
 
     def show_problems(self, problems: Sequence[Problem], stopped_reload: bool) -> None:
-        self._problems = problems
+        self._details["problems"] = problems
         count = f"{len(problems):,} problem{'' if len(problems) == 1 else 's'}"
         text = (
             f"The saved files have {count}, so this is the last version that opened."
@@ -61,10 +64,9 @@ class Banners(QWidget):
         if topic == "busy":
             return [(QProgressBar(minimum=0, maximum=0, textVisible=False), 1)]
         dismiss = icon_button("cross", "Dismiss", lambda: self.show_notice(topic, ""))
-        if topic == "problems":
-            return [button("List the problems", self._list_problems, "link"), dismiss]
-        if topic == "course":
-            return [button("Details", self._list_notes, "link"), dismiss]
+        if topic in _LISTS:
+            link, title = _LISTS[topic]
+            return [button(link, lambda: self._open_list(title, topic), "link"), dismiss]
         if topic == "works":
             return [button("Get them…", self._request_works, "link"), dismiss]
         return [dismiss]
@@ -73,17 +75,10 @@ class Banners(QWidget):
         self.show_notice("works", "")
         self.works_requested.emit()
 
-    def _list_notes(self) -> None:
-        self._open_list("How the course was read", self._notes)
-
-    def _list_problems(self) -> None:
-        self._open_list("Problems in this course", [str(problem) for problem in self._problems])
-
-    def _open_list(self, title: str, lines: Sequence[str]) -> None:
-        listing = QListWidget()
-        listing.setAccessibleName(title)
+    def _open_list(self, title: str, topic: str) -> None:
+        listing = named(QListWidget(), title)
         listing.setWordWrap(True)
-        listing.addItems(lines)
+        listing.addItems([str(each) for each in self._details[topic]])
         sheet = Sheet(self, title, (listing, 1))
         sheet.resize(self.window().size() * 0.7)
         sheet.open()
@@ -103,12 +98,10 @@ class Toast(Notice):
         self.show_message(text)
         parent = self.parentWidget()
         assert parent is not None
-        width = min(
-            self.fontMetrics().horizontalAdvance(text) * 21 // 20 + 80, parent.width() - 160
-        )
+        needed = self.fontMetrics().horizontalAdvance(text) * 21 // 20 + 80
+        width = min(needed, parent.width() - 160)
         height = self.heightForWidth(width)
-        self.setGeometry(
-            (parent.width() - width) // 2, parent.height() - height - 72, width, height
-        )
+        left, top = (parent.width() - width) // 2, parent.height() - height - 72
+        self.setGeometry(left, top, width, height)
         self.raise_()
         self._timer.start()

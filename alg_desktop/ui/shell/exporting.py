@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -68,11 +69,10 @@ class FormatSheet(dialogs.Sheet):
             self._problem.show_message("The paper number is a whole number, such as 7.", "bad")
             self._seed.setFocus()
             return
-        goal, key_apart = (
-            self._goal.currentData(),
-            chosen.name == EXAM and self._key_apart.isChecked(),
-        )
-        job = _ExportJob(self._window, self._loaded, chosen, seed, goal, key_apart)
+        key_apart = chosen.name == EXAM and self._key_apart.isChecked()
+        course, read_from = self._loaded.course, CourseFiles(self._loaded)
+        goal = self._goal.currentData()
+        job = _ExportJob(self._window, course, read_from, chosen, seed, goal, key_apart)
         super().accept()
         job.ask_where()
 
@@ -94,75 +94,70 @@ def _whole_number(text: str) -> int | None:
     return int(number) if 0 <= number < 1e15 and number == int(number) else None
 
 
+@dataclass(frozen=True, eq=False)
 class _ExportJob:
     """One export, from the file dialog to the last message."""
 
-    def __init__(
-        self,
-        window: QWidget,
-        loaded: LoadedCourse,
-        chosen: Format,
-        seed: int,
-        goal: str,
-        key_apart: bool,
-    ) -> None:
-        self._key_apart = key_apart
-        self._window, self._format, self._seed, self._goal = window, chosen, seed, goal
-        self._loaded, self._read_from = loaded, CourseFiles(loaded)
+    window: QWidget
+    course: Course
+    read_from: CourseFiles
+    format: Format
+    seed: int
+    goal: str
+    key_apart: bool
 
     def ask_where(self) -> None:
-        chosen, title = self._format, safe_name(self._loaded.course.title)
+        chosen, title = self.format, safe_name(self.course.title)
         if chosen.is_folder:
             name = f"{title} ({chosen.title})"
             prompt = f"Choose where to put the folder “{name}”"
-            dialogs.choose_folder(self._window, prompt, lambda parent: self._confirm(parent / name))
+            dialogs.choose_folder(self.window, prompt, lambda parent: self._confirm(parent / name))
         else:
-            name = title + (f", paper {self._seed}" if chosen.name == EXAM else "") + chosen.suffix
+            name = title + (f", paper {self.seed}" if chosen.name == EXAM else "") + chosen.suffix
             kinds = f"{chosen.title} (*{chosen.suffix})"
-            dialogs.choose_destination(self._window, "Export course", name, kinds, self._confirm)
+            dialogs.choose_destination(self.window, "Export course", name, kinds, self._confirm)
 
     def _confirm(self, path: Path) -> None:
         # If the file exists, the file dialog has already asked whether to replace it.
-        agreed = not self._format.is_folder and path.exists()
+        agreed = not self.format.is_folder and path.exists()
         try:
-            check_destination(path, self._format.is_folder, agreed, self._read_from)
+            check_destination(path, self.format.is_folder, agreed, self.read_from)
         except Occupied:
             text = (
                 f"{path} is not empty. An earlier export there will be replaced. Files that you "
                 "added or changed are kept."
             )
             replace = partial(self._start, path, True)
-            dialogs.ask(self._window, "Replace the earlier export?", text, "Replace", replace)
+            dialogs.ask(self.window, "Replace the earlier export?", text, "Replace", replace)
         else:
             self._confirm_key(path, agreed)
 
     def _confirm_key(self, path: Path, replace: bool) -> None:
-        if not self._key_apart:
+        if not self.key_apart:
             self._start(path, replace)
             return
-        key = path.with_name(f"{path.stem}, key{self._format.suffix}")
+        key = path.with_name(f"{path.stem}, key{self.format.suffix}")
         try:
-            check_destination(key, False, False, self._read_from)
+            check_destination(key, False, False, self.read_from)
         except Occupied as error:
             go_on = partial(self._start, path, replace, (key, True))
-            dialogs.ask(self._window, "Replace the earlier key?", str(error), "Replace", go_on)
+            dialogs.ask(self.window, "Replace the earlier key?", str(error), "Replace", go_on)
         else:
             self._start(path, replace, (key, False))
 
     def _start(self, path: Path, replace: bool, *key: Target) -> None:
-        progress = _ProgressSheet(self._window, [(path, replace), *key], self._read_from)
-        course, name = self._loaded.course, self._format.name
-        if name == EXAM:
+        progress = _ProgressSheet(self.window, [(path, replace), *key], self.read_from)
+        if self.format.name == EXAM:
             progress.work(self._set_exam, progress.print_exam)
         else:
-            progress.work(lambda: exports.build(course, name), progress.write)
+            progress.work(lambda: exports.build(self.course, self.format.name), progress.write)
         progress.open()
 
     def _set_exam(self) -> "Exam":
         from alg_desktop.exports.exam import set_exam
         from alg_desktop.ui.exam.printer import typeset_formulas
 
-        exam = set_exam(self._loaded.course, self._seed, self._goal)
+        exam = set_exam(self.course, self.seed, self.goal)
         typeset_formulas(exam)
         return exam
 

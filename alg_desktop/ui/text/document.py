@@ -7,7 +7,6 @@ from itertools import zip_longest
 from markdown_it.token import Token
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QTextBlockFormat,
     QTextCharFormat,
@@ -27,7 +26,7 @@ from alg_desktop.course.text.tokens import DISPLAY_MATH, parse
 from alg_desktop.ui import theme
 from alg_desktop.ui.text.formulas import INDENT, OBJECT_CHARACTER, TRAIL, formula_format
 from alg_desktop.ui.text.pictures import picture_format
-from alg_desktop.ui.theme import FontRole
+from alg_desktop.ui.theme import FontRole, tone_colour
 
 MARK_START, MARK_END = "\ue000", "\ue001"
 _TRAIL = re.compile(r"(?:['’]s\b)?[.,;:?!)”]{0,3}")
@@ -81,11 +80,10 @@ class _Writer:
         self.cursor.movePosition(QTextCursor.MoveOperation.End)
         self.positions = Positions()
         self._style, self._defer = style, defer_formulas
-        self._colours = theme.colours()
         self._size = theme.font(style.role).pixelSize()
         self._plain = QTextCharFormat()
         self._plain.setFont(theme.font(style.role))
-        self._plain.setForeground(QColor(getattr(self._colours, style.tone)))
+        self._plain.setForeground(tone_colour(style.tone))
         self._base = self._plain
         self._block_is_unused = self.cursor.atBlockStart()
         self._counters: list[int | None] = []  # for each open list; None when bulleted
@@ -170,7 +168,7 @@ class _Writer:
     def _caption(self, text: QTextCharFormat) -> QTextCharFormat:
         caption = QTextCharFormat(text)
         caption.setFont(theme.font("small"))
-        caption.setForeground(QColor(self._colours.muted))
+        caption.setForeground(tone_colour("muted"))
         return caption
 
     def _monospaced(self, text: QTextCharFormat, pixels: int) -> QTextCharFormat:
@@ -232,14 +230,14 @@ class _Writer:
             changed.setAnchor(True)
             changed.setAnchorHref(address)
             changed.setFontUnderline(True)
-            changed.setForeground(QColor(self._colours.accent))
+            changed.setForeground(tone_colour("accent"))
         return changed
 
     def _marked(self, text: QTextCharFormat) -> QTextCharFormat:
         if self._mark_start is None:
             return text
         lit = QTextCharFormat(text)
-        lit.setBackground(QColor(self._colours.highlight))
+        lit.setBackground(tone_colour("highlight"))
         return lit
 
     def _write_text(self, content: str, text: QTextCharFormat) -> None:
@@ -279,7 +277,7 @@ class _Writer:
 
     def _write_code(self, code: str, language: str) -> None:
         frame = QTextFrameFormat()
-        frame.setBackground(QColor(self._colours.sunken))
+        frame.setBackground(tone_colour("sunken"))
         frame.setPadding(10)
         self._space_frame(frame)
         self.cursor.insertFrame(frame)
@@ -287,7 +285,7 @@ class _Writer:
         self.cursor.setBlockFormat(QTextBlockFormat())
         self.cursor.setBlockCharFormat(plain)
         for run, tone in coloured_runs(code, language):
-            plain.setForeground(QColor(getattr(self._colours, tone)))
+            plain.setForeground(tone_colour(tone))
             self._write_text(run, plain)
         self._leave_frame()
 
@@ -327,7 +325,7 @@ class _Writer:
         edges = QTextTableCellFormat()
         edges.setBottomBorder(1)
         edges.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-        edges.setBottomBorderBrush(QColor(self._colours.line))
+        edges.setBottomBorderBrush(tone_colour("line"))
         edges.setRightPadding(self._size * 0.8)
         cell.setFormat(edges)
         self.cursor.setPosition(cell.firstCursorPosition().position())
