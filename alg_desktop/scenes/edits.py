@@ -87,7 +87,6 @@ def with_room_for(scene: Scene, name: str, matrix: Array) -> Scene:
         "k": {"keys": rows, **width},
         "v": {"keys": rows, **width},
         "w_o": {"d_v": max(1, rows // scene.heads), "d": columns},
-        "upstream": {},
     }.get(name, {"d": rows, **width})
     return with_matrix(resized(scene, **changes), name, matrix)
 

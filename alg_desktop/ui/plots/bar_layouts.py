@@ -5,7 +5,7 @@ Its `area` is the part that changes with the numbers. In `paint_bars`, `cell` ha
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -34,12 +34,12 @@ class BarData(NamedTuple):
     columns: Sequence[Column]  # Each one's tracks span just its `reach`.
     pinned: Array | None = None  # A tick marks where each bar of the first column ended.
     allowed: Mask | None = None  # The other bars say "masked".
-    edited: Collection[str] = ()  # the names of the columns that can be changed
+    edits: Mapping[str, Limits] = {}  # by name, for the columns that can be changed
 
     @property
     def knobs(self) -> list[tuple[int, int]]:
         """The cells that can be changed, column by column."""
-        columns = [j for j, column in enumerate(self.columns) if column.name in self.edited]
+        columns = [j for j, column in enumerate(self.columns) if column.name in self.edits]
         return [(row, j) for j in columns for row in range(len(self.labels))]
 
     @property
@@ -260,7 +260,7 @@ class Table:
             at = self.position_of(row, j, column.mark)
             painter.setPen(QPen(tone_colour("ink"), 1, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(at.x(), at.y() - px(8), at.x(), at.y() + px(9)))
-        if column.name in self._shown.edited:
+        if column.name in self._shown.edits:
             fill, edge = ("accent", "ink") if focused else ("surface", "accent")
             paint_disc(painter, self.position_of(row, j, value), px(6.5), fill, edge, 2)
 

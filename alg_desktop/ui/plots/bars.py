@@ -48,7 +48,6 @@ class Bars(Cells):
     ) -> None:
         super().__init__(Caption(title, note=note), height)
         self._tallest_row, self._look = tallest_row, look
-        self._edits: Mapping[str, Limits] = {}
         self._dragging = False
         self.shown = BarData((), [Column("", "", np.zeros(1), "accent", (0, 1))])
         if look == "table":
@@ -87,7 +86,7 @@ class Bars(Cells):
         if self._dragging:  # The track must not shift under the pointer.
             fitted[self.cell[1]] = fitted[self.cell[1]]._replace(reach=self._column.reach)
         hint = self.sizeHint()
-        self.shown, self._edits = BarData(labels, fitted, edited=edits), edits
+        self.shown = BarData(labels, fitted, edits=edits)
         if hint != self.sizeHint():
             self.updateGeometry()
         if not self.has_selection and (knobs := self.shown.knobs):
@@ -146,9 +145,8 @@ class Bars(Cells):
         is_marked = self.has_selection and (self.rings_focus or self.hasFocus())
         self._layout.paint_bars(painter, self.shown, self.cell if is_marked else None)
         if is_marked and self._look != "table" and not self.pictured:  # A table's knob shows it.
-            paint_box(
-                painter, self._layout.cell_rect(*self.cell).adjusted(0, 0, -1, -1), edge="ink"
-            )
+            box = self._layout.cell_rect(*self.cell)
+            paint_box(painter, box.adjusted(0, 0, -1, -1), edge="ink")
 
     def make_zoom_view(self) -> "ZoomView":
         from alg_desktop.ui.plots.zoomed import ZoomedBars
@@ -162,7 +160,7 @@ class Bars(Cells):
         return self.shown.columns[self.cell[1]]
 
     def cell_limits(self) -> Limits | None:
-        return self._edits.get(self._column.name)
+        return self.shown.edits.get(self._column.name)
 
     def cell_name(self) -> str:
         return f"{self._column.title} of {self.shown.labels[self.cell[0]]}"
@@ -220,4 +218,4 @@ class Bars(Cells):
     def _drag_to(self, place: QPointF) -> None:
         box, column, (low, high) = self.cell_rect(*self.cell), self._column, self._column.reach
         share = along(place.x(), (box.x(), box.right() + 1))
-        self.offer(snapped(low + share * (high - low), column.step, self._edits[column.name]))
+        self.offer(snapped(low + share * (high - low), column.step, self.shown.edits[column.name]))

@@ -147,10 +147,11 @@ class _ExportJob:
 
     def _start(self, path: Path, replace: bool, *key: Target) -> None:
         progress = _ProgressSheet(self.window, [(path, replace), *key], self.read_from)
-        if self.format.name == EXAM:
+        course, name = self.course, self.format.name
+        if name == EXAM:
             progress.work(self._set_exam, progress.print_exam)
         else:
-            progress.work(lambda: exports.build(self.course, self.format.name), progress.write)
+            progress.work(lambda: exports.build(course, name), progress.write)
         progress.open()
 
     def _set_exam(self) -> "Exam":
