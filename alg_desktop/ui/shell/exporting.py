@@ -60,7 +60,7 @@ class FormatSheet(dialogs.Sheet):
         self._choices[EXAM].toggled.connect(self._exam_options.setEnabled)
         self._choices[EXAM].setFocus()
         self.action_button.setDefault(True)
-        self.resize(min(px(600), window.width()), min(px(440), window.height()))
+        self.resize(min(px(600), window.width()), min(px(460), window.height()))
 
     def accept(self) -> None:
         chosen = next(FORMATS[name] for name, each in self._choices.items() if each.isChecked())
