@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QSlider, QTableView
 
@@ -244,3 +245,35 @@ def test_backward_draws_the_residual_beneath_every_stage(bench, residual):
     assert len(links) == residual
     lowest = max(each.geometry().bottom() for each in bench.find_all(QAbstractButton, "Stage:"))
     assert all(max(corner.y() for corner in line.route(link)) > lowest for link in links)
+
+
+def test_the_token_lines_pick_a_query_by_mouse_keys_and_table(bench):
+    bench.open_view("Self-attention")
+    lines, bars = bench.find(Plot, "Token to token"), bench.find(Bars, "Weights of one query")
+    bench.click(lines, lines.data_area.topLeft() + QPoint(5, 40))
+    assert bars.caption.note == "for “cat”"
+    bench.press("Down")
+    assert bars.caption.note == "for “sat”"
+    bench.press("T")
+    bench.press("Down")
+    assert bars.caption.note == "for “down”"
+
+
+def test_the_gradient_of_many_scores_is_not_blank(bench):
+    q, k, v = np.random.default_rng(0).standard_normal((3, 256, 4))
+    open_scene(bench, Scene(q=q, k=k, v=v))
+    bench.open_view("Backward")
+    plot = bench.find(Heatmap, "Gradient of scaled")
+    bench.wait_until(plot.isEnabled, "the gradients arrive")
+    plot.ensure_arranged()
+    assert plot.cell_levels.std() > 8
+
+
+def test_backward_says_when_a_gradient_overflows_and_comes_back(bench):
+    bench.open_view("Self-attention")
+    open_scene(bench, Scene(q=[[1e150], [1]], k=[[1e-150], [-1e-150]], v=[[1e300], [-1e300]]))
+    bench.open_view("Backward")
+    bench.expect("would overflow")
+    assert not bench.find_all(Heatmap)
+    bench.click("Undo")
+    assert "overflow" not in bench.text() and bench.find_all(QAbstractButton, "Stage:")

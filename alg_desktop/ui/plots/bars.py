@@ -77,6 +77,8 @@ class Bars(Cells):
         else:
             self.has_selection, self.cell = False, (0, 0)
             self.rearrange()
+            if self.in_zoom_view:  # Another list starts from the whole of it.
+                self.zoom(0)
 
     def show_columns(
         self, labels: Sequence[str], columns: Sequence[Column], edits: Mapping[str, Limits]
@@ -107,6 +109,8 @@ class Bars(Cells):
         def write(i: int, j: int) -> str:
             if i == len(self.values) and not columns[j].total:
                 return ""
+            if j == 0 and self.shown.allowed is not None and not self.shown.allowed[i]:
+                return "masked"
             return "hidden" if columns[j].is_asked(i) else columns[j].write(values[i, j])
 
         return Numbers(values, rows, [column.title for column in columns], write)

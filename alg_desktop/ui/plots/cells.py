@@ -80,6 +80,9 @@ class Cells(Plot):
         if self.focusPolicy() != Qt.FocusPolicy.NoFocus and (cell := self.cell_at(place)):
             self.click_cell(*cell)
 
+    def twin_start(self) -> tuple[int, int] | None:
+        return self.cell if self.has_selection else None
+
     def twin_moved(self, row: int, column: int) -> None:
         self.move_to(row, column if self.list_width is None else 0)
 

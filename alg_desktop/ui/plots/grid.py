@@ -115,7 +115,9 @@ class Grid:
         letters = lettering(11)
         painter.setFont(letters.font)
         painter.setPen(tone_colour("muted"))
-        for column in _ticks(self.columns, self.column_names, self.cell_width, px(30)):
+        # The last number stands to the left of its place, and must clear the one before.
+        spacing = max(px(30), letters.width(str(self.columns)) * 3 // 2 + px(4))
+        for column in _ticks(self.columns, self.column_names, self.cell_width, spacing):
             if not x <= (centre := x + (column + 0.5 - self.left) * self.cell_width) <= right + 1:
                 continue
             name = label_at(columns, column)

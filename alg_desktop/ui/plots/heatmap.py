@@ -45,6 +45,7 @@ class Heatmap(Cells):
 
     covers_data_area = frames_zoom_view = True
     rings_focus = False
+    is_change = False  # In a difference, -inf is no value: the cell is masked on either side.
 
     def __init__(
         self,
@@ -133,6 +134,8 @@ class Heatmap(Cells):
 
     def numbers(self) -> Numbers:
         plain, allowed = Numbers(self.values, *self._labels), self._allowed
+        if self.is_change:
+            allowed = np.isfinite(self.values)
         if allowed is None or allowed.shape != self.values.shape:
             return plain
         return plain._replace(write=lambda i, j: plain.text(i, j) if allowed[i, j] else "masked")
@@ -151,7 +154,7 @@ class Heatmap(Cells):
         self.scale, self.zoomable = self.colours(), self.in_zoom_view or not self.shows_numbers
         self._cells: Numerals | Pixels | None = None
         if self.shows_numbers:
-            self._cells = Numerals(grid, self.scale, self.decimals)
+            self._cells = Numerals(grid, self.scale, self.decimals, self.is_change)
         area, self._gaps = grid.area, []
         if not self.shows_numbers and min(grid.cell_width, grid.cell_height) >= _GAPS_FROM:
             xs = range(area.x(), area.right(), int(grid.cell_width))[1:]

@@ -61,13 +61,21 @@ def _own_decimals(value: float) -> int:
 @cache
 def _shaper(letters: Lettering, characters: int, decimals: int) -> Callable[[str], Shaped]:
     """It is given rounded values, as text, so that most have been seen before."""
-    return lru_cache(2048)(lambda v: letters.shaped(cell_text(float(v), characters, decimals)))
+
+    @lru_cache(2048)
+    def shape(value: str) -> Shaped:
+        text = cell_text(float(value), characters, decimals)
+        # The next cell would cut it short, and then it would read as another number.
+        return letters.shaped(text if len(text) <= characters else "…")
+
+    return shape
 
 
 class Numerals:
     """The cells of a matrix that is small enough to number, each with its colour."""
 
-    def __init__(self, grid: Grid, scale: ColourScale, decimals: int) -> None:
+    def __init__(self, grid: Grid, scale: ColourScale, decimals: int, is_change: bool) -> None:
+        self._is_change = is_change
         self._scale, self._columns, self._top = scale, grid.columns, grid.area.y()
         width, self._height = int(grid.cell_width), int(grid.cell_height)
         roomy = width >= px(26 + 12 * decimals) and self._height >= px(22)
@@ -115,5 +123,6 @@ class Numerals:
             if inks[level] is not pen:
                 pen = inks[level]
                 painter.setPen(pen)
-            shaped, length = self._hidden if level == MASKED and not float(text) else shape(text)
+            is_hidden = level == MASKED and (self._is_change or not float(text))
+            shaped, length = self._hidden if is_hidden else shape(text)
             draw((middles - length) // 2, top, shaped)

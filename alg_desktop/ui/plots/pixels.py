@@ -63,9 +63,13 @@ def paint_thumbnail(
 def save_png(path: Path, image: QImage) -> None:
     if path.suffix.lower() != ".png":
         raise InputError(f"The picture is a PNG, so its name must end in .png, unlike {path.name}.")
+    files.write_atomically(path, as_png(image))
+
+
+def as_png(image: QImage) -> bytes:
     buffer = QBuffer()
     writer = QImageWriter(buffer, b"png")
     writer.setCompression(20)  # Flat colours gain little from a slower setting.
     if not writer.write(image):
         raise InputError(f"The picture cannot be made: {writer.errorString()}.")
-    files.write_atomically(path, bytes(buffer.data().data()))
+    return bytes(buffer.data().data())

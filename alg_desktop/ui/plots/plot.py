@@ -102,6 +102,10 @@ class Plot(QWidget):
     def key_pressed(self, event: QKeyEvent) -> bool:
         return False
 
+    def twin_start(self) -> tuple[int, int] | None:
+        """The cell at which the table twin opens."""
+        return None
+
     def twin_moved(self, row: int, column: int) -> None:
         """The table twin's current cell changed."""
 
@@ -193,6 +197,8 @@ class Plot(QWidget):
             self.twin = None
         else:
             self.twin = twin = TableTwin(self, self.numbers())
+            if (cell := self.twin_start()) is not None:
+                twin.setCurrentIndex(twin.source.index(*cell))
             twin.selectionModel().currentChanged.connect(self._follow_twin)
             self.setFocusProxy(twin)
             self._place_children()

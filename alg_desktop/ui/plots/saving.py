@@ -20,7 +20,7 @@ from alg_desktop.numbers import format_exact
 from alg_desktop.numbers.labelled import Numbers, label_at
 from alg_desktop.ui.plots.palette import ground_colour
 from alg_desktop.ui.plots.pixels import save_png
-from alg_desktop.ui.plots.svg_text import with_outlined_text
+from alg_desktop.ui.plots.portable_svg import portable
 from alg_desktop.ui.widgets import dialogs
 
 PNG_SCALE = 2
@@ -78,7 +78,7 @@ def save_picture(path: Path, widget: QWidget, without: Sequence[QWidget] = ()) -
     drawing.setTitle(widget.accessibleName())
     drawing.setDescription("")
     _render(widget, without, frame, drawing)
-    files.write_atomically(path, with_outlined_text(bytes(buffer.data().data())))
+    files.write_atomically(path, portable(bytes(buffer.data().data())))
 
 
 def picture_frame(widget: QWidget, without: Sequence[QWidget] = ()) -> QRect:

@@ -121,5 +121,8 @@ class TokenLines(Plot):
         self.selected.emit(min(max(query, 0), len(self.weights) - 1))
         return True
 
+    def twin_start(self) -> tuple[int, int] | None:
+        return None if self.row is None else (self.row, 0)
+
     def twin_moved(self, row: int, column: int) -> None:
         self.selected.emit(row)

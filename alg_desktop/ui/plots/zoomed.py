@@ -40,6 +40,7 @@ class _Plot(Protocol):
 class _Heatmap(_Plot, Protocol):
     cell_levels: Levels
     grid: Grid
+    is_change: bool
     limit: float
     scale: ColourScale
     shows_weights: bool
@@ -161,7 +162,7 @@ class ZoomedHeatmap(_Zoomed):
         for row, column in product(rows, columns):
             value, level = plot.values.item(row, column), plot.cell_levels[row, column]
             text = format_short(value) if decimals < needed else format_number(value, decimals)
-            text = "–" if level == MASKED and not value else text
+            text = "–" if level == MASKED and (plot.is_change or not value) else text
             box = plot.grid.span(row, column, row + 1, column + 1) & plot.grid.area
             # A number that the edge cut short would read as another.
             wide_enough = min(plot.grid.cell_width - 2, text_width(text, 11))
@@ -214,10 +215,15 @@ class ZoomedBars(_Zoomed):
     def paint_overlay(self, painter: QPainter) -> None:
         plot, decimals = self._plot, 3 if len(self._plot.values) < 100 else 4
         if self.pixels_of(0, 0, 1, 1).width() >= px(40):
-            for index in self.in_view(0, len(plot.values)):
+            allowed, (first, last) = plot.shown.allowed, self.box.viewRange()[0]
+            # A number that the edge cut short would read as another.
+            for index in range(math.ceil(first - 0.05), min(int(last + 0.05), len(plot.values))):
                 top = self.pixels_of(index, max(0, plot.values[index]), 1, 0)
                 text = format_number(plot.values[index], decimals)
-                write_in(painter, top.adjusted(0, -px(16), 0, 0), text, "ink", 11)
+                text, ink = (
+                    (text, "ink") if allowed is None or allowed[index] else ("masked", "muted")
+                )
+                write_in(painter, top.adjusted(0, -px(16), 0, 0), text, ink, 11)
         if plot.has_selection and not plot.pictured:
             seen = self.box.viewRect()
             paint_box(painter, self.pixels_of(plot.cell[0], seen.y(), 1, seen.height()), edge="ink")

@@ -1,10 +1,13 @@
 """Crowded plots, which zoom and pan in a pyqtgraph view."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from alg_desktop.ui import theme
 from alg_desktop.ui.plots.bars import Bars
@@ -158,3 +161,63 @@ def test_a_curve_draws_series_at_their_own_steps_and_a_level(opened):
     assert [numbers.text(-1, column) for column in range(3)] == ["", "3.0000", "2.5000"]
     plot.set_series(Series("training", [4.0, 3.0]))
     assert not has_line(45, 3, colours.good)
+
+
+def written(plot, tmp_path):
+    save_picture(tmp_path / "plot.svg", plot)
+    return [each.text for each in ElementTree.parse(tmp_path / "plot.svg").iterfind(".//{*}text")]
+
+
+def test_zoomed_bars_say_masked_and_another_list_starts_from_the_whole(opened, tmp_path):
+    plot, allowed = opened(Bars()), np.arange(1024) <= 600
+    plot.set_values(allowed / 601, allowed=allowed)
+    plot.set_selected((600, 0))
+    plot.zoom(200)
+    texts = written(plot, tmp_path)
+    assert (texts.count("0.0017"), texts.count("masked")) == (3, 2)
+    assert [plot.numbers().text(row, 0) for row in (600, 601)] == ["0.0017", "masked"]
+    plot.set_values(np.full(4, 0.25))
+    assert not plot.in_zoom_view
+
+
+def test_a_table_opens_at_the_selection_and_leaves_it_alone(opened):
+    plot = opened(Heatmap())
+    plot.set_values(one_weight(700, 20))
+    plot.set_selected((700, 20))
+    plot.setFocus()
+    QTest.keyClicks(plot, "t")
+    twin = plot.twin
+    assert twin.viewport().rect().intersects(twin.visualRect(twin.currentIndex()))
+    QTest.keyClick(twin, Qt.Key.Key_Right)
+    assert plot.cell == (700, 21)
+
+
+def test_the_control_key_makes_the_wheel_zoom_round_the_pointer(opened):
+    def turn(modifiers):
+        at, turned = QPointF(plot.cell_rect(200, 800).center()), QPoint(0, 720)
+        rest = Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(plot, QWheelEvent(at, at, QPoint(), turned, *rest))
+
+    plot = opened(Heatmap())
+    plot.set_values(one_weight(700, 20))
+    turn(Qt.KeyboardModifier.NoModifier)
+    assert not plot.in_zoom_view
+    turn(Qt.KeyboardModifier.ControlModifier)
+    seen = plot.zoom_view.box.viewRect()
+    assert seen.width() == pytest.approx(128) and seen.contains(800, 200)
+
+
+def test_the_last_column_number_clears_the_one_before(opened, tmp_path):
+    plot = opened(Heatmap())
+    plot.set_values(np.zeros((3, 1024)))
+    plot.resize(560, 200)
+    assert "1024" in (texts := written(plot, tmp_path)) and "960" not in texts
+
+
+def test_a_number_is_never_cut_short_and_a_change_has_no_infinity(opened, tmp_path):
+    plot = opened(Heatmap(largest_cell=(28, 30)))
+    plot.set_values(np.array([[-7e199, 7e19, -np.inf]]))
+    assert written(plot, tmp_path)[-3:] == ["…", "7e19", "−∞"]
+    plot.is_change = True
+    plot.rearrange()
+    assert (written(plot, tmp_path)[-1], plot.numbers().text(0, 2)) == ("–", "masked")

@@ -18,7 +18,7 @@ from alg_desktop.ui.background import Worker
 from alg_desktop.ui.plots.bars import Bars
 from alg_desktop.ui.plots.lettering import LiveText
 from alg_desktop.ui.screens.workbench.controls import HeadStepper, ScaleSlider
-from alg_desktop.ui.screens.workbench.views.flow import FlowView
+from alg_desktop.ui.screens.workbench.views.flow import FEW, FlowView
 from alg_desktop.ui.screens.workbench.workspace import Workspace
 from alg_desktop.ui.widgets.basics import Notice, button
 from alg_desktop.ui.widgets.layouts import FlowLayout, column, holding
@@ -103,8 +103,11 @@ class BackwardView(FlowView):
         gradients = self.workspace.stages.gradients
         self._limit = round_limit(float(abs(gradients.v).max()))
         learned = round_limit(float(abs(gradients.inputs.get("w_v", gradients.v)).max()))
+        # A score's gradient is as small as its weight, so many keys would leave them all blank.
+        per_key = round_limit(self._limit * min(1, FEW / self.workspace.scene.key_count))
         return {
-            **{f"grad_{name}": self._limit for name in ("scaled", "scores", "q", "k", "v")},
+            **dict.fromkeys(("grad_scaled", "grad_scores"), per_key),
+            **dict.fromkeys(("grad_q", "grad_k", "grad_v"), self._limit),
             **{f"grad_w_{name}": learned for name in "qkv"},
         }
 

@@ -267,6 +267,7 @@ class View(QWidget):
             plot.set_allowed(None if is_change else workspace.stages.trace.allowed)
         plot.set_values(_columns(values, columns), None if is_change else self.limits.get(stage))
         if marking:
+            plot.is_change = is_change
             plot.set_weights(stage == "weights" and not is_change)
             plot.set_caption(title=f"Δ {binding.title}" if is_change else binding.title)
             plot.set_lit(self.lit_in(stage, head, columns))

@@ -20,7 +20,6 @@ class StageTable(Heatmap):
     """The scores share the diverging scale; exp and the weights, being shares, the sequential."""
 
     TITLE = "From scores to weights"
-    is_change = False
 
     def __init__(self) -> None:
         super().__init__(self.TITLE, decimals=4, largest_cell=(110, 32), height=150)
