@@ -4,13 +4,22 @@ import sys
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QWidget, QWidgetItem
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QWidget,
+    QWidgetItem,
+)
 from shiboken6 import getAllValidWrappers
 
 from alg_desktop import cli, paths
 from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.ui import theme
+from alg_desktop.ui.screens.lab.heads.token_list import TokenList
 from alg_desktop.ui.shell.crashes import LOG_NAME, report_crashes
 from alg_desktop.ui.shell.navigation import SCREENS
 from alg_desktop.ui.shell.window import MainWindow
@@ -198,3 +207,19 @@ def test_tabbing_wraps_no_layout_item(app):
     before, first = wrapped(), app.window.focusWidget()
     app.press("Tab")
     assert app.window.focusWidget() is not first and wrapped() <= before
+
+
+def test_a_drop_down_list_shows_its_entries_whole(launch):
+    app = launch(size=(1024, 640))
+    app.window.appearance.set_text_size(150)
+    app.click("Workbench")
+    tokens = TokenList("Token")
+    tokens.setParent(app.window)
+    tokens.list_tokens(["a", "·misunderstandings"])
+    for box in (app.find(QComboBox, "View"), tokens):
+        box.showPopup()
+        app.settle()
+        view = box.view()
+        last = view.visualRect(box.model().index(box.count() - 1, 0))
+        assert view.viewport().rect().contains(last) and last.width() >= view.sizeHintForColumn(0)
+        box.hidePopup()

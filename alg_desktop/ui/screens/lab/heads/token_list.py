@@ -15,3 +15,4 @@ class TokenList(QComboBox):
     def list_tokens(self, labels: Sequence[str]) -> None:
         self.clear()
         self.addItems([f"{place}  {token}" for place, token in enumerate(labels, 1)])
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 16)  # and its scroll bar
