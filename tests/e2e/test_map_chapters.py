@@ -183,3 +183,18 @@ def test_a_course_without_chapters_fitted_whole_names_its_landmarks(launch, tmp_
     aside = (names["c29"].center() - canvas.drawing.cards["c29"].center()) * canvas.zoom
     app.click(canvas.viewport(), (canvas.card_area("c29").center() + aside).toPoint())
     assert canvas.selected == "c29"
+
+
+def test_text_made_larger_on_another_screen_is_not_cut_on_coming_back(app):
+    app.context.map_requested.emit("build-a-gpt")
+    app.click("Reference")
+    app.window.appearance.set_text_size(150)
+    app.settle()
+    app.click("Map")
+    summary = app.find(QLabel, app.context.course.concepts_by_id["build-a-gpt"].summary[:20])
+    assert summary.height() >= summary.heightForWidth(summary.width())
+
+
+def test_every_chapter_keeps_its_dots_under_a_banner(launch):
+    plates = launch(size=(1280, 748)).find_all(QAbstractButton, "Chapter ")
+    assert plates and all(each.grab() and each.dots for each in plates)

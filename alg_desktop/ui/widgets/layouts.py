@@ -3,7 +3,7 @@
 from typing import Final, Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -80,11 +80,18 @@ def refill(box: QBoxLayout, *items: Item) -> None:
     add(box, *items)
 
 
+class _Scrolling(QScrollArea):
+    def showEvent(self, event: QShowEvent) -> None:
+        # Qt loses a resize made while the content is being shown, which would cut lines of text.
+        if (content := self.widget()) and (layout := content.layout()):
+            layout.setGeometry(content.rect())
+
+
 def scrolling(content: QWidget | QLayout, name: str) -> QScrollArea:
     """A frameless area that scrolls when its content outgrows it."""
     widget = holding(content) if isinstance(content, QLayout) else content
     widget.setObjectName("scrolled")
-    area = QScrollArea()
+    area = _Scrolling()
     area.setAccessibleName(name)
     area.setWidgetResizable(True)
     area.setWidget(widget)

@@ -30,7 +30,7 @@ from alg_desktop.ui.widgets.painting import paint_box, paint_disc
 
 FLAG_ROOM = 11  # above the frame, at 100% text, for the half of a flag that stands out
 _DOT_RADIUS = 5.5
-_LEAST_SKETCH = 26
+_LEAST_SKETCH = 20
 
 
 class ChapterPlate(QAbstractButton):

@@ -66,7 +66,7 @@ class Preview(QFrame):
         if concept.chapter:
             add(self._body, label(concept.chapter, "eyebrow", "muted"))
         facts = [mark.word, f"{len(tutor.steps(concept_id))} steps"]
-        facts += ["your goal"] if concept_id == standing.goal else []
+        facts += ["goal"] if concept_id == standing.goal else []
         add(
             self._body,
             label(concept.title, "heading"),
