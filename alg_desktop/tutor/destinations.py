@@ -18,8 +18,6 @@ class Offer:
 
     @property
     def distance(self) -> str:
-        if self.reached:
-            return "Reached"
         if not self.left:
             return "All read; only its problem is left"
         return f"{self.left} of {self.total} concept{'' if self.total == 1 else 's'} left"

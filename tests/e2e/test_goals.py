@@ -97,3 +97,28 @@ def test_a_challenge_on_a_model_opens_the_lab_where_it_is_done(app, goal, view):
     app.click("Try it on a model")
     assert app.screen_title == "Lab"
     assert view in [each.text() for each in app.find_all(QAbstractButton) if each.isChecked()]
+
+
+def test_arrow_keys_choose_a_goal_and_bring_it_into_view_and_esc_changes_nothing(launch):
+    app = launch(size=(1024, 500))
+    course, tutor = app.context.course, app.context.tutor
+    app.click("Destinations")
+    app.press("Up")
+    last = offered(app)[course.destinations[-1].title]
+    assert last.isChecked() and not last.visibleRegion().isEmpty()
+    app.press("Esc")
+    assert tutor.goal == course.goal and app.find(Overview)
+    app.click("Destinations")
+    app.press("Down")
+    app.press("Return")
+    assert tutor.goal == course.destinations[1].goal
+    app.press("Ctrl+Z")
+    assert tutor.goal == course.goal
+
+
+def test_a_goal_that_is_read_but_not_mastered_says_that_its_problem_is_left(app):
+    tutor = app.context.tutor
+    know(app, tutor.full_route()[:-1])
+    tutor.finish_reading(tutor.goal)
+    app.click("Destinations")
+    assert "only its problem is left" in app.text() and "Goal reached" not in app.text()

@@ -17,7 +17,8 @@ from alg_desktop.tutor.destinations import Offer, destination_at, is_reached, of
 from alg_desktop.ui.context import Context
 from alg_desktop.ui.theme import FontRole, px
 from alg_desktop.ui.widgets.basics import Glyph, button, card, label, rule
-from alg_desktop.ui.widgets.keys import ENTER
+from alg_desktop.ui.widgets.focus import reveal
+from alg_desktop.ui.widgets.keys import ARROW_STEPS, ENTER
 from alg_desktop.ui.widgets.layouts import (
     STRETCH,
     CentredColumn,
@@ -42,7 +43,7 @@ class _OfferCard(RadioCard):
         super().__init__()
         destination = offer.destination
         self.goal = destination.goal
-        distance = offer.distance + (" · your goal now" if is_current and not offer.reached else "")
+        distance = offer.distance + (" · your goal now" if is_current else "")
         self.radio.setAccessibleName(destination.title)
         self.radio.setAccessibleDescription(f"{distance}. {destination.outcome}")
         bar = QProgressBar(maximum=offer.total, value=offer.total - offer.left, textVisible=False)
@@ -75,8 +76,8 @@ class GoalPage(Responsive):
             if not each.reached
         ]
         self._group = QButtonGroup(self)
-        for each in self._cards:
-            self._group.addButton(each.radio)
+        for place, each in enumerate(self._cards):
+            self._group.addButton(each.radio, place)
         self._main = button("Back to the map", self._go_on, "primary")
         self._pages = row(spacing=44)
         if self.arrived:
@@ -181,6 +182,10 @@ class GoalPage(Responsive):
             self.closed.emit()
         elif event.key() in ENTER:
             self._main.click()
+        elif event.key() in ARROW_STEPS and self._cards:
+            place = (self._group.checkedId() + sum(ARROW_STEPS[event.key()])) % len(self._cards)
+            self._cards[place].radio.click()
+            reveal(self._cards[place], 8)
         else:
             super().keyPressEvent(event)
 

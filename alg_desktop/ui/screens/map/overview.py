@@ -185,9 +185,7 @@ class Overview(QScrollArea):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Plus, Qt.Key.Key_Equal):
-            self.entered.emit(self._selected)
-        elif event.key() in ARROW_STEPS:
+        if event.key() in ARROW_STEPS:
             down, across = ARROW_STEPS[event.key()]
             place = next((n for n, plate in enumerate(self.plates) if plate.isChecked()), 0)
             if (place := place + down * self._sheet.columns + across) >= 0:
