@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alg_desktop.attention import Scene, Trace, attend, backward
+from alg_desktop.attention import Trace, attend, backward
 from alg_desktop.attention.scene import DIRECT_INPUTS
 from alg_desktop.errors import InputError
 from alg_desktop.nn import ops
@@ -37,6 +37,7 @@ TITLES |= {stage: f"gradient of {stage.removeprefix('grad_').upper()}" for stage
 _HIDDEN_SCORE = -1e4
 _NUMBERS_TO_NAME_A_PAIR = 6
 _MORE_DIGITS = "Give more digits: these are too few to show whether the numbers are right."
+_IF_CAUSAL = "These are right under a causal mask. If you meant one, turn it on in the scene."
 _NEAR_MISS = (
     "They are close, but do not agree to the precision given, and no known slip fits. "
     "Rounding along the way does that, and so does half precision."
@@ -66,8 +67,13 @@ def check_stages(
     laid = {s: lay_over(reading, s, answers[s], choices) for s in STAGES if s in answers}
     trace, checks = attend(scene), []
     for stage, (stack, note) in laid.items():
+        numbers = stage, stack, Precision.of_tensor(answers[stage]), asking
         with np.errstate(all="ignore"):
-            check = _check(trace, stage, stack, Precision.of_tensor(answers[stage]), asking)
+            check = _check(trace, *numbers)
+            if check.verdict.advice == NONE_FITS and not scene.causal:
+                causal = _check(attend(replace(scene, causal=True)), *numbers).verdict
+                advice = _IF_CAUSAL if causal.correct else NONE_FITS
+                check = replace(check, verdict=replace(check.verdict, advice=advice))
         checks.append(replace(check, note=note))
         if not check.verdict.correct:
             break
@@ -94,8 +100,8 @@ def _check(trace: Trace, stage: str, given: Array, how: Precision, asking: Askin
     if stage == "output":
         by_head = given.shape != (1, *trace.output.shape)
 
-        def output(scene: Scene) -> Array:
-            return attend(scene).head_outputs if by_head else attend(scene).output[None]
+        def output(made: Trace) -> Array:
+            return made.head_outputs if by_head else made.output[None]
 
         # Without a projection to mix them, each head still has its own columns of the output.
         judge = _Judge(trace, stage, given, output, how, asking, by_head, trace.scene.w_o is None)
@@ -128,14 +134,14 @@ def _check_scores(
     checks = []
     for form, words in forms.items():
 
-        def scores(scene: Scene, form: str = form) -> Array:
-            made = attend(scene)
+        def scores(made: Trace, form: str = form) -> Array:
             plain: Array = getattr(made, form)
             return ops.mask_scores(plain, made.allowed) if hidden.any() else plain
 
         judge = _Judge(trace, stage, given, scores, how, asking, by_head=True)
         check = judge.check(slipped_stages.slipped_scores(trace, next(iter(forms))))
         if check.verdict.correct:
+            words += "" if hidden.any() or trace.allowed is None else ", and not yet masked"
             finding = f"{check.verdict.finding} These scores are {words}."
             return replace(check, verdict=replace(check.verdict, finding=finding))
         checks.append(check)
@@ -174,8 +180,8 @@ def _check_gradient(
     checks = []
     for words, upstream in losses.items():
 
-        def gradient(scene: Scene, upstream: Array = upstream) -> Array:
-            return laid(backward(attend(scene), upstream).inputs[name][None])
+        def gradient(made: Trace, upstream: Array = upstream) -> Array:
+            return laid(backward(made, upstream).inputs[name][None])
 
         judge = _Judge(
             trace, stage, given, gradient, how, asking, by_head, is_direct and group == 1
@@ -197,14 +203,14 @@ def _gaps(given: Array, made: Array) -> Array:
 
 
 class _Judge:
-    """Compares one stage with what `compute` makes of the scene, and then with each slip."""
+    """Compares one stage with what `compute` makes of the trace, and then with each slip."""
 
     def __init__(
         self,
         trace: Trace,
         stage: str,
         given: Array,
-        compute: Callable[[Scene], Array],
+        compute: Callable[[Trace], Array],
         how: Precision,
         asking: Asking,
         by_head: bool,
@@ -219,7 +225,7 @@ class _Judge:
             head = asking.single_head
             self._heads, self._part = (head,), slice(head, head + 1)
         self._given = given[self._part] if len(given) > 1 else given
-        self._right = compute(scene)[self._part]
+        self._right = compute(trace)[self._part]
         self._allowed = allowance(
             scene, lambda each: compute(each)[self._part], self._right, self._given, how
         )

@@ -8,6 +8,7 @@ import numpy as np
 
 from alg_desktop.attention import Trace
 from alg_desktop.nn.ops import Array, Mask
+from alg_desktop.practice.allowance import lost_in_print
 from alg_desktop.practice.altered_pass import AlteredHead, AlteredPass, Indices, Method
 from alg_desktop.practice.precision import HAND_DECIMALS, WORKING_PLACES, Precision
 from alg_desktop.practice.question import ROUNDED
@@ -50,6 +51,10 @@ class WeightFitter:
         self.place, self._spacing = precision.last_place(self._finite), precision.spacing
         # Code in float32 is off by a share of each weight, which grows with the scores.
         share = min(1e-5 * (10 + float(np.abs(trace.scaled[head]).max())), 2e-3)
+        # So are the weights of inputs that were rounded for a print.
+        lost = max(np.max(lost_in_print(each)) for each in trace.scene.inputs.values())
+        lengths = sum(np.linalg.norm(each[head], axis=-1).max() for each in (trace.q, trace.k))
+        share += min(float(2 * lost * abs(trace.scale) * lengths), 2e-3)
         noise = _SAME + share * np.abs(self._finite)
         self.rounding = self.place / 2 + noise
         self.place = self.place + noise
