@@ -81,8 +81,6 @@ def _mask(value: str, keys: int) -> Tensor:
         return tensor
     label, text = matrix_text("--mask", value)
     try:
-        values = read_array(text, keys)
+        return Tensor("the mask", read_array(text, keys), text=text)
     except InputError as error:
         raise InputError(f"{label}: {error}") from None
-    all_false = "false" in text.lower() and not values.any()
-    return Tensor("the mask", values.astype(bool) if all_false else values, text=text)

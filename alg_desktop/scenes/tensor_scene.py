@@ -114,9 +114,9 @@ def _order(tensors: Mapping[str, Tensor], heads: Any, choices: Choices, always_a
     usual = fitting[0]
     batch, own_heads, tokens, _ = arranged(given[0], usual).shape
     plain = max(own_heads, batch if len(usual) == 3 else 1) < tokens
-    plain &= not {"HTD", "BTD"} <= set(fitting)  # Heads and a batch look alike.
+    alike = {"HTD", "BTD"} <= set(fitting)  # Even a count of heads may be the batch's size too.
     confirmed = heads == own_heads != tokens and "H" in usual
-    if not always_ask and usual.endswith("TD") and (plain or confirmed):
+    if not (always_ask or alike) and usual.endswith("TD") and (plain or confirmed):
         return usual
     raise Ambiguous(
         f"{given[0].name} is {shape_text(given[0].values.shape)}. What do its axes stand for?",
@@ -150,20 +150,22 @@ def as_matrix(tensor: Tensor, choices: Choices) -> Array:
 def with_mask(reading: ReadScene, tensor: Tensor, choices: Choices) -> ReadScene:
     """A mask as PyTorch broadcasts it, or a row of padding for each batch item."""
     scene, values = reading.scene, np.atleast_2d(tensor.values)
+    if "false" in tensor.text.lower() and not values.any():  # As numbers it would be ambiguous.
+        values = values.astype(bool)
     is_additive = values.dtype != bool and bool((values < 0).any())
     mask = values if values.dtype == bool else allowed_by(values.astype(np.float64))
-    rows, shape = len(mask), shape_text(tensor.values.shape)
-    if mask.ndim == 2 and rows == reading.batch_size and rows > 1:
+    rows, batch, shape = len(mask), reading.batch_size or 1, shape_text(tensor.values.shape)
+    if mask.ndim == 2 and rows == batch > 1:
         if rows == scene.query_count:
             raise InputError(
                 f"{tensor.name} is {shape}, which may be a row for each query or for each batch "
                 "item. Give it four axes: (1, 1, T, T) or (B, 1, 1, T)."
             )
         mask = mask[:, None, None]
-    elif mask.ndim == 3 and "H" not in reading.order and len(mask) == reading.batch_size:
-        mask = mask[:, None]
+    elif mask.ndim == 3 and rows in (batch * scene.heads, batch * ("H" not in reading.order)):
+        mask = mask.reshape(batch, -1, *mask.shape[1:])  # nn.MultiheadAttention's is (B H, T, T).
     by_head = arranged(Tensor(tensor.name, mask), "BHTD") if mask.ndim <= 4 else None
-    if by_head is None or (reading.batch_size and len(by_head) not in (1, reading.batch_size)):
+    if by_head is None or (reading.batch_size and len(by_head) not in (1, batch)):
         raise InputError(f"{tensor.name} is {shape}, which does not fit this batch.")
     chosen = by_head[axes.batch_item(tensor.name, len(by_head), choices.batch)]
     if (chosen != chosen[0]).any():
@@ -183,14 +185,15 @@ def with_mask(reading: ReadScene, tensor: Tensor, choices: Choices) -> ReadScene
 
 def _true_hides(tensor: Tensor, mask: Mask, said: str | None) -> bool:
     """PyTorch's two attentions give true opposite meanings."""
-    only_the_future = len(mask) > 1 and (mask == ~ops.causal_mask(*mask.shape)).all()
+    future = mask[~ops.causal_mask(*mask.shape)]
+    causal = future.size and future.all() and (mask != mask[0]).any()  # perhaps with padding
     # A tokenizer's mask, where 1 may attend, holds numbers. A key_padding_mask never does.
     is_boolean = tensor.values.dtype == bool or "true" in tensor.text.lower()
     padding = is_boolean and may_mark_padding(mask)
-    if said is None and (padding or (only_the_future and mask.any())):
+    if said is None and (padding or causal):
         hider = "padding at the end" if padding else "a causal mask"
         raise Ambiguous(
-            f"{tensor.name} is true only where {hider} would hide a key. What does true mean?",
+            f"{tensor.name} is true where {hider} would hide a key. What does true mean?",
             "mask_true",
             {
                 "hide": "hidden, as in nn.MultiheadAttention",

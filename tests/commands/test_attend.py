@@ -84,3 +84,19 @@ def test_a_missing_matrix_is_wrong_usage(capsys):
     with pytest.raises(SystemExit) as stop:
         main(["attend", "--q", "1"])
     assert stop.value.code == 2
+
+
+def test_a_whole_layer_prints_its_extra_stages_and_gradients(tmp_path, capsys):
+    scene = {key: [[1, 0], [0, 1]] for key in ("x", "w_q", "w_k", "w_v", "w_o", "upstream")}
+    file = tmp_path / "layer.json"
+    file.write_text(json.dumps(scene | {"heads": 2, "residual": True}))
+    assert main(["attend", str(file), "--mask", "1 0"]) == 0
+    printed = capsys.readouterr().out
+    for words in (
+        "hides 1 of 2",
+        "X  (2",
+        "Heads joined",
+        "Before the residual",
+        "Gradient of w_o",
+    ):
+        assert words in printed

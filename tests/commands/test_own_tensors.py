@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from alg_desktop.attention import Scene, attend
 from alg_desktop.cli import main
 from alg_desktop.numbers.tensor_files import TensorFile
-from alg_desktop.numbers.tensors import printed_tensor
+from alg_desktop.numbers.tensors import Tensor, printed_tensor
 from alg_desktop.practice.stage_check import check_stages
 from alg_desktop.practice.weight_check import Asking
 from alg_desktop.scenes.axes import Choices
-from alg_desktop.scenes.tensor_scene import scene_from_tensors, scene_tensors
+from alg_desktop.scenes.tensor_scene import ReadScene, scene_from_tensors, scene_tensors
 from tests.pretrained.real import pytorch_python
 
 KINDS = ("float32", "float16", "bfloat16")
@@ -147,7 +148,7 @@ def test_either_order_of_axes_gives_the_same_attention(run, tmp_path, monkeypatc
     q, k, v = np.random.default_rng(0).normal(size=(3, 2, 5, 4))
     np.savez("usual.npz", q=np.asfortranarray(q), k=k.astype(">f8"), v=v)
     np.savez("turned.npz", query=q.swapaxes(0, 1), key=k.swapaxes(0, 1), value=v.swapaxes(0, 1))
-    usual = run("attend usual.npz --heads 2 --mask 1,1,1,0,0")
+    usual = run("attend usual.npz --axes HTD --mask 1,1,1,0,0")
     np.testing.assert_allclose(usual["scores"], q @ k.mT)
     assert not np.array(usual["weights"])[..., 3:].any()
     assert "2 heads, 5 tokens, width 4" in usual["read_as"][0]
@@ -162,6 +163,7 @@ def test_three_axes_are_not_taken_for_heads_or_a_batch_unasked(run, tmp_path, mo
     np.savez("one.npz", q=q[1:], k=k[1:], v=v[1:])
     question = run("attend two.npz")
     assert "--axes HTD for 2 heads" in question and "--axes BTD for 2 batch items" in question
+    assert "--axes BTD" in run("attend two.npz --heads 2")
     assert run("attend two.npz --batch 1")["output"] == run("attend one.npz")["output"]
     np.save("each.npy", np.stack([np.tri(5), np.eye(5)]).astype(bool))
     assert "one head at a time" in run("attend two.npz --axes HTD --mask each.npy")
@@ -194,7 +196,22 @@ def test_bad_files_are_refused_by_their_cause(run, tmp_path, monkeypatch):
     np.save("objects.npy", {"q": 1})
     Path("lying.safetensors").write_bytes((2**60).to_bytes(8, "little") + b"{}")
     Path("cut.npz").write_bytes(b"PK\x03\x04")
+    Path("pickled.npy").write_bytes(b"\x80\x04")
+    Path("empty.npy").touch()
+    np.save("complex.npy", [1j])
+    np.save("none.npy", np.zeros((0, 4)))
+    np.savez("nothing.npz")
+    np.savez("others.npz", a=1, b=2)
+    np.savez("twice.npz", q=1, query=2)
     for file, cause in (
+        ("pickled.npy", "pickle"),
+        ("empty.npy", "is empty"),
+        ("complex.npy", "not real numbers"),
+        ("none.npy", "its shape is 0 x 4"),
+        ("nothing.npz", "must hold from 1"),
+        ("others.npz", "none is called q"),
+        ("others.npz:c", "It holds a, b"),
+        ("twice.npz", "has both"),
         ("huge.npy", "the limit is"),
         ("short.npy", "cut off"),
         ("objects.npy", "pickle"),
@@ -202,3 +219,98 @@ def test_bad_files_are_refused_by_their_cause(run, tmp_path, monkeypatch):
         ("cut.npz", "damaged"),
     ):
         assert cause in run(f"attend --q {file} --k 1 --v 1")
+
+
+@pytest.fixture
+def batch(tmp_path, monkeypatch):
+    """Saves b.npz, with 2 batch items, 3 heads and 5 tokens, and gives q, k and v."""
+    monkeypatch.chdir(tmp_path)
+    q, k, v = np.random.default_rng(0).normal(size=(3, 2, 3, 5, 4))
+    np.savez("b.npz", q=q, k=k, v=v)
+    return q, k, v
+
+
+def test_each_layout_of_a_mask_reaches_its_batch_item(run, batch):
+    padding = np.arange(5) >= np.array([[5], [3]])
+    hidden = ~np.tri(5, dtype=bool) | padding[:, None, None]
+    for mask, flags in (
+        (hidden, ""),
+        (hidden.repeat(3, axis=1).reshape(6, 5, 5), ""),
+        (padding, "--causal"),
+    ):
+        np.save("m.npy", mask)
+        line = f"attend b.npz --batch 1 --mask m.npy {flags}"
+        assert "What does true mean?" in run(line)
+        weights = np.array(run(f"{line} --mask-true hide")["weights"])
+        assert ((weights == 0) == hidden[1]).all()
+
+
+def test_what_cannot_be_read_says_why(run, batch):
+    q, k, v = batch
+    np.save("layers.npy", [q, q])
+    np.save("three.npy", np.ones((3, 1, 5, 5), bool))
+    np.savez("short.npz", **dict.fromkeys("qkv", q[:, :1, :2]), mask=np.eye(2, dtype=bool))
+    np.savez("heads.npz", q=q, k=k, v=v, heads=[1, 2])
+    np.savez("upstream.npz", q=q, k=k, v=v, upstream=np.ones((3, 5, 12)))
+    np.savez("even.npz", **dict.fromkeys(("q", "k", "v", "out"), q[:, :, :3]))
+    for line, cause in (
+        ("attend layers.npy", "needs tensors called q, k and v"),
+        ("attend --q layers.npy --k 1 --v 1", "four axes at most"),
+        ("attend --q [[[1,2],[3]]] --k 1 --v 1", "--q: "),
+        ("attend b.npz --batch 2", "no batch item 2"),
+        ("attend b.npz --axes HTD", "must be one of BHTD, BTHD"),
+        ("attend b.npz --heads 2", "no order of axes"),
+        ("attend b.npz --batch 0 --mask three.npy", "does not fit this batch"),
+        ("attend b.npz --batch 0 --mask yes,no,what", "--mask: "),
+        ("attend short.npz --batch 0", "for each query or for each batch item"),
+        ("attend heads.npz", "must be one number"),
+        ("attend upstream.npz --batch 0", "shaped as the output"),
+        ("mark b.npz --batch 0 --output three.npy", "would be 5 x 12 or 3 x 5 x 4"),
+        ("mark even.npz --batch 0 --axes BHTD --output even.npz", "--answer-axes BTHD"),
+    ):
+        assert cause in run(line), line
+
+
+def test_a_causal_mask_that_the_scene_lacks_is_suggested(run, batch):
+    output = np.array(run("attend b.npz --batch 0 --causal")["output"])
+    for numbers, suggested in ((output, True), (output + 1, False)):
+        np.save("out.npy", numbers)
+        result = run("mark b.npz --batch 0 --output out.npy")
+        assert not result["correct"] and ("causal mask" in result["message"]) == suggested
+
+
+def judged(scene, stage, values):
+    answers = {stage: Tensor(stage, values)}
+    return check_stages(ReadScene(scene), answers, Choices(), Asking())[-1].verdict
+
+
+@pytest.mark.parametrize("style", ["{:.4f}", "{:.4e}"])
+def test_what_a_print_of_the_inputs_lost_is_not_held_against_exact_results(style):
+    for seed in range(12):
+        inputs = dict(zip("qkv", np.random.default_rng(seed).normal(size=(3, 12, 4)), strict=True))
+        printed = {n: np.vectorize(style.format)(each).astype(float) for n, each in inputs.items()}
+        scene, exact = Scene(**printed), attend(Scene(**inputs))
+        off = attend(Scene(**inputs, scale=0.505))
+        for stage in ("scaled", "weights", "output"):
+            assert judged(scene, stage, getattr(exact, stage)).correct, (seed, stage)
+            assert not judged(scene, stage, getattr(off, stage)).correct, (seed, stage)
+
+
+def test_a_sharp_softmax_does_not_fail_float32_gradients():
+    for seed in range(20):
+        q, k, v = 3 * np.random.default_rng(seed).standard_normal((3, 3, 4), np.float32)
+        scene = Scene(q=q.astype(float), k=k.astype(float), v=v.astype(float))
+        weights, grad_weights = attend(scene).weights[0].astype(np.float32), v.sum(axis=1)
+        grad_q = weights * (grad_weights - (weights @ grad_weights)[:, None]) @ k / 2
+        assert judged(scene, "grad_q", grad_q).correct, seed
+        assert np.abs(grad_q).max() < 0.01 or not judged(scene, "grad_q", grad_q * 1.1).correct
+
+
+def test_scores_and_gradients_in_other_forms():
+    q, k, v, x = np.random.default_rng(0).normal(size=(4, 5, 4))
+    scene = Scene(q=q, k=k, v=v, causal=True)
+    assert "not yet masked" in judged(scene, "scaled", q @ k.T / 2).finding
+    assert judged(scene, "scores", k @ q.T).slips == ("scores-transposed",)
+    assert judged(scene, "output", np.zeros((5, 4))).correct is False
+    narrow = Scene(x=x, w_q=q[:4, :2], w_k=k[:4, :2], w_v=v[:4, :2])
+    assert judged(narrow, "grad_w_q", np.ones((2, 4))).slips == ("gradient-transposed",)

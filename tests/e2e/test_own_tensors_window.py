@@ -13,15 +13,24 @@ Q, K, V = np.random.default_rng(0).normal(size=(3, 2, 5, 4))
 FLAT = {name: np.hstack(each) for name, each in zip("qkv", (Q, K, V), strict=True)}
 
 
+def holding(*files):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(file)) for file in files])
+    return data
+
+
+def drop(bench, *files):
+    data, keys = holding(*files), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    bench.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
+    bench.settle()
+
+
 @pytest.mark.slow
 def test_a_dropped_file_is_asked_about_and_its_results_are_checked(bench, tmp_path):
     trace, file = attend(Scene(**FLAT, heads=2)), tmp_path / "mine.npz"
     output = trace.head_outputs.reshape(5, 8)
     np.savez(file, q=Q, k=K, v=V, scores=trace.scaled, weights=trace.weights, out=output)
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(file))])
-    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    bench.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
+    drop(bench, file)
     bench.expect("What do its axes stand for?")
     bench.click("Read it so")
     bench.expect("2 heads, 5 tokens, width 4")
@@ -75,3 +84,44 @@ def test_a_stacked_print_is_pasted_after_a_question(bench):
         bench.choose_in(bench.find(QComboBox, "Read it as"), answer)
         bench.click("Read it so")
     np.testing.assert_array_equal(saved_scene(bench).x, batch[1])
+
+
+@pytest.mark.slow
+def test_single_files_fill_the_sheet_and_a_verdict_names_what_it_checked(bench, tmp_path):
+    files = [tmp_path / f"{name}.npy" for name in ("query", "k", "v", "other")]
+    for file, tensor in zip(files, (Q, K, V, V), strict=True):
+        np.save(file, tensor)
+    drop(bench, *files)
+    bench.expect("call them q, k, v and mask")
+    bench.front.close()
+    drop(bench, *files[:2])
+    bench.find(QPlainTextEdit, "V").insertFromMimeData(holding(files[3]))
+    bench.type_into("Heads", "two")
+    bench.click("Open")
+    bench.expect("Heads must be a whole number")
+    bench.type_into("Heads", "2")
+    bench.click("Open")
+    bench.click("Read it so")
+    np.testing.assert_array_equal(saved_scene(bench).v, FLAT["v"])
+
+    weights = attend(Scene(**FLAT, heads=2)).weights
+    np.savez(tmp_path / "batch.npz", q=Q, attn=[weights * np.nan, weights])
+    bench.choose("Check my numbers")
+    bench.choose_in(bench.find(QComboBox, "What to check"), "Output")
+    for item, words in ((1, "Checked: weights."), (0, "Grey: one side is NaN")):
+        bench.find(QPlainTextEdit).insertFromMimeData(holding(tmp_path / "batch.npz"))
+        bench.expect("Which one?")
+        bench.choose_in(bench.find(QComboBox, "Read it as"), f"Batch item {item}")
+        bench.click("Read it so")
+        bench.expect(words)
+
+
+@pytest.mark.slow
+def test_a_pasted_mask_that_is_true_on_the_future_is_asked_about(bench):
+    bench.open_view("Self-attention")
+    QApplication.clipboard().setText(repr(~np.tri(4, dtype=bool)))
+    bench.click("Stage: Masked")
+    bench.click("Paste a mask")
+    bench.expect("What does true mean?")
+    bench.click("Read it so")
+    np.testing.assert_array_equal(saved_scene(bench).mask, np.tri(4))

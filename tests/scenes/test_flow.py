@@ -8,6 +8,7 @@ import pytest
 from alg_desktop.errors import InputError
 from alg_desktop.scenes import flow_places
 from alg_desktop.scenes.arithmetic import explain
+from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.flow import backward_steps, formula, forward_steps
 from alg_desktop.scenes.pasted_mask import with_pasted_mask
 from alg_desktop.scenes.presets import sentence_scene
@@ -65,11 +66,11 @@ def test_the_formula_lights_the_part_that_makes_a_stage(stage, lit):
     "text", ["1 1 0 1", "tensor([True, True, False, True])", "[[0, 0, -inf, 0]]", "0 0 -1e9 0"]
 )
 def test_a_pasted_mask_replaces_the_causal_one(text):
-    scene = with_pasted_mask(replace(sentence_scene(), causal=True), text)
+    scene = with_pasted_mask(replace(sentence_scene(), causal=True), text, Choices())
     assert (Stages(scene).trace.allowed == np.array([[True, True, False, True]] * 4)).all()
 
 
 @pytest.mark.parametrize("text", ["", "hello", "1 0; 0 1", "0 0 0 0", "1 0.5 0 1"])
 def test_what_is_not_a_mask_of_this_scene_is_refused(text):
-    with pytest.raises(InputError, match=r"Nothing was pasted\. \w"):
-        with_pasted_mask(sentence_scene(), text)
+    with pytest.raises(InputError, match=r"mask|matrix|number"):
+        with_pasted_mask(sentence_scene(), text, Choices())

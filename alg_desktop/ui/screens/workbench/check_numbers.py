@@ -105,13 +105,14 @@ class CheckNumbers(Sheet):
         if verdict.correct and heads > 1:
             which = "Every head" if len(verdict.heads) > 1 else f"Head {verdict.heads[0] + 1}"
             words = f"{which}: {words}"
-        if verdict.correct and len(checks) > 1:
+        if verdict.correct and (len(checks) > 1 or last.stage != self._stage.currentData()):
             words += f" Checked: {', '.join(TITLES[each.stage] for each in checks)}."
         sure = verdict.correct and not verdict.cannot_rule_out
         self._outcome.show_message(words, "good" if sure else "warn")
         slips = explain_combinations(verdict.explanations)
         self._why.set_markdown(f"{slips}\n\n{verdict.advice}".strip())
-        show_text(self._read_as, last.note.replace("Read Your", "Read your"))
+        grey = "" if np.isfinite(last.difference).all() else "Grey: one side is NaN or infinite. "
+        show_text(self._read_as, grey + last.note.replace("Read Your", "Read your"))
         self._shown_head.clear()
         self._shown_head.addItems([f"Head {n + 1}" for n in range(len(last.difference))])
         self._shown_head.setCurrentIndex(last.shown)

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from alg_desktop.attention import Scene
 from alg_desktop.errors import InputError
-from alg_desktop.nn.ops import Array
 from alg_desktop.numbers.tensor_files import TensorFile
 from alg_desktop.numbers.tensors import Tensor, printed_tensor
 from alg_desktop.scenes.axes import Ambiguous, Choices
 from alg_desktop.scenes.tensor_names import our_name, tensor_for
-from alg_desktop.scenes.tensor_scene import as_matrix, scene_from_tensors, scene_tensors
+from alg_desktop.scenes.tensor_scene import scene_from_tensors, scene_tensors
 from alg_desktop.ui.screens.workbench.tensor_field import TensorField
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets import dialogs
@@ -42,26 +41,22 @@ def ask_about(
     options.setFocus()
 
 
+def with_answers(parent: QWidget, work: Callable[[Choices], object], said: Choices) -> None:
+    """Runs `work`, and again after each question that it raises is answered."""
+    try:
+        work(said)
+    except Ambiguous as doubt:
+        ask_about(parent, doubt, said, lambda more: with_answers(parent, work, more))
+
+
 def open_tensors(
     parent: QWidget, tensors: Mapping[str, Tensor], choices: Choices, opener: Opener
 ) -> None:
-    try:
-        reading = scene_from_tensors(tensors, choices, always_ask=True)
-    except Ambiguous as doubt:
-        ask_about(parent, doubt, choices, lambda more: open_tensors(parent, tensors, more, opener))
-    else:
+    def read(said: Choices) -> None:
+        reading = scene_from_tensors(tensors, said, always_ask=True)
         opener(reading.scene, reading.summary)
 
-
-def pick_matrix(
-    parent: QWidget, stack: Tensor, choices: Choices, then: Callable[[Array], object]
-) -> None:
-    try:
-        matrix = as_matrix(stack, choices)
-    except Ambiguous as doubt:
-        ask_about(parent, doubt, choices, lambda more: pick_matrix(parent, stack, more, then))
-    else:
-        then(matrix)
+    with_answers(parent, read, choices)
 
 
 def open_tensor_files(parent: QWidget, paths: Sequence[Path], opener: Opener) -> None:

@@ -165,6 +165,7 @@ class WorkbenchScreen(Screen):
         return page
 
     def _paste_stack(self, role: str, stack: Tensor) -> None:
+        from alg_desktop.scenes.tensor_scene import as_matrix
         from alg_desktop.ui.screens.workbench import own_tensors
 
         editor = self.view.editors[role]
@@ -174,7 +175,9 @@ class WorkbenchScreen(Screen):
             sheet.fields["k" if role == "q" else "q"].setFocus()
             sheet.open()
         else:
-            own_tensors.pick_matrix(self.window(), stack, Choices(), editor.paste_matrix)
+            own_tensors.with_answers(
+                self.window(), lambda said: editor.paste_matrix(as_matrix(stack, said)), Choices()
+            )
 
     def _scene_switch(self, view: str) -> Segmented:
         own = self.open_scenes.latest

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from alg_desktop.attention import Scene
 from alg_desktop.attention.scene import DIRECT_INPUTS, PROJECTED_INPUTS
+from alg_desktop.errors import InputError
 from alg_desktop.numbers.labelled import label_at
 from alg_desktop.numbers.ranges import round_limit
 from alg_desktop.scenes import edits
+from alg_desktop.scenes.axes import Choices
 from alg_desktop.scenes.flow import Step, forward_steps
 from alg_desktop.scenes.flow_places import Places, forward_board, forward_line
-from alg_desktop.scenes.pasted_mask import with_pasted_mask
 from alg_desktop.scenes.spans import Span
 from alg_desktop.ui.plots.palette import extremes
 from alg_desktop.ui.plots.token_lines import TokenLines
@@ -98,8 +99,19 @@ class SelfAttentionView(FlowView):
             )
 
     def _paste_mask(self) -> None:
-        text = QApplication.clipboard().text()
-        self.workspace.attempt(lambda scene: with_pasted_mask(scene, text))
+        from alg_desktop.scenes.pasted_mask import with_pasted_mask
+        from alg_desktop.ui.screens.workbench.own_tensors import with_answers
+
+        workspace, text = self.workspace, QApplication.clipboard().text()
+
+        def paste(said: Choices) -> None:
+            masked = with_pasted_mask(workspace.scene, text, said)
+            workspace.attempt(lambda _scene: masked)
+
+        try:
+            with_answers(self.window(), paste, Choices())
+        except InputError as error:
+            workspace.report(f"Nothing was pasted. {error}")
 
     def restructure(self, scene: Scene) -> None:
         if not self.compact:
