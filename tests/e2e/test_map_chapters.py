@@ -138,6 +138,10 @@ def test_a_small_window_with_large_text_shows_the_summary_and_many_cards(launch)
     canvas = app.find(MapCanvas)
     view = canvas.viewport().rect()
     assert sum(view.contains(canvas.card_area(each).toRect()) for each in canvas.drawing.cards) >= 5
+    app.context.map_requested.emit("build-a-gpt")
+    app.settle()
+    buttons = app.find(QAbstractButton, "Zoom out").parentWidget().geometry()
+    assert not buttons.intersects(canvas.card_area("build-a-gpt").toRect())
 
 
 @pytest.mark.slow

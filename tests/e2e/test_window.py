@@ -223,3 +223,8 @@ def test_a_drop_down_list_shows_its_entries_whole(launch):
         last = view.visualRect(box.model().index(box.count() - 1, 0))
         assert view.viewport().rect().contains(last) and last.width() >= view.sizeHintForColumn(0)
         box.hidePopup()
+    tokens.list_tokens(["a"] * 40)
+    tokens.showPopup()
+    app.settle()
+    assert tokens.view().verticalScrollBar().isVisible()
+    tokens.hidePopup()

@@ -126,6 +126,7 @@ QTextBrowser, QTextBrowser:focus {{ background: transparent; border: none; paddi
 QTextBrowser[page="true"] {{ border: 1px solid transparent; }}
 QTextBrowser[page="true"][tabbed="true"]:focus {{ border: 1px solid {c.accent}; }}
 QComboBox {{ combobox-popup: 0; }}
+QComboBox QListView {{ qproperty-verticalScrollBarPolicy: ScrollBarAsNeeded; }}
 QComboBox::drop-down {{ border: none; width: {px(22)}px; }}
 QComboBox::down-arrow {{ image: url("{icons}/open-{shade}.svg"); width: {px(12)}px; }}
 QCheckBox, QRadioButton {{ spacing: 7px; padding: 2px; border: 2px solid transparent;

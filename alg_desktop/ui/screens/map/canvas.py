@@ -67,7 +67,8 @@ class MapCanvas(QAbstractScrollArea):
             spacing=0,
             margins=2,
         )
-        self.setLayout(column(STRETCH, row(STRETCH, panel(zoom_buttons)), margins=(0, 0, 18, 18)))
+        self._buttons = panel(zoom_buttons)
+        self.setLayout(column(STRETCH, row(STRETCH, self._buttons), margins=(0, 0, 18, 18)))
 
     def show_drawing(self, drawing: MapDrawing) -> None:
         self.drawing = drawing
@@ -81,8 +82,8 @@ class MapCanvas(QAbstractScrollArea):
         self.selected = concept_id
         if concept_id in self.drawing.cards:
             card = self.card_area(concept_id).toRect().adjusted(-8, -14, 8, 14)
-            heading = self._heading_height()
-            if not self.viewport().rect().adjusted(0, heading, 0, 0).contains(card):
+            room = self.viewport().rect().adjusted(0, self._heading_height(), 0, 0)
+            if not room.contains(card) or card.intersects(self._buttons.geometry()):
                 self._bring_into_view()
         self.viewport().update()
 
@@ -132,7 +133,7 @@ class MapCanvas(QAbstractScrollArea):
             if contents.width() <= self.viewport().width():
                 self._pan(QPointF(contents.center().x() - self.viewport().width() / 2, 0))
             top = self._transform().mapRect(region).top() - 12
-            if self.card_area(self.selected).bottom() + 14 - top <= self.viewport().height():
+            if self.card_area(self.selected).bottom() - top <= self._buttons.y():
                 self._pan(QPointF(0, top))
 
     def _heading_height(self) -> int:
