@@ -277,3 +277,12 @@ def test_backward_says_when_a_gradient_overflows_and_comes_back(bench):
     assert not bench.find_all(Heatmap)
     bench.click("Undo")
     assert "overflow" not in bench.text() and bench.find_all(QAbstractButton, "Stage:")
+
+
+def test_many_heads_come_a_page_at_a_time(bench):
+    q, k, v = np.random.default_rng(0).standard_normal((3, 3, 14))
+    open_scene(bench, scene := Scene(q=q, k=k, v=v, heads=14))
+    bench.open_view("Heads")
+    bench.click("Next heads")
+    assert not bench.find_all(Heatmap, "Head 12")
+    assert_allclose(bench.find(Heatmap, "Head 14 weights").values, attend(scene).weights[13])

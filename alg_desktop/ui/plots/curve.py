@@ -64,7 +64,8 @@ class _Lines(ZoomView):
         super().__init__(curve, zooms_up=False, axis_width=34)
         self._curve = curve
         self._lines: list[pg.PlotCurveItem] = []
-        self._ends = pg.ScatterPlotItem(pen=None)
+        # An SVG would show its whole sheet of cached dots for each one.
+        self._ends = pg.ScatterPlotItem(pen=None, useCache=False)
         self.axes.addItem(self._ends)
 
     def place(self, room: QRect) -> None:

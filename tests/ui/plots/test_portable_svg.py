@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from alg_desktop.ui import theme
 from alg_desktop.ui.plots.bars import Bars
+from alg_desktop.ui.plots.curve import Curve, Series
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.saving import MARGIN, save_picture
 from alg_desktop.ui.widgets.basics import label
@@ -79,3 +80,15 @@ def test_zoomed_bars_are_in_pixels_so_that_no_viewer_stretches_their_edges(qtbot
     (left, top), (right, bottom) = corners(group[600])
     assert (left + right, bottom) == pytest.approx((first[0] + last[0], last[1]), abs=3)
     assert first[1] < top < bottom - 200
+
+
+def test_a_curve_and_its_last_dot_are_shapes(qtbot, tmp_path):
+    plot = Curve("Loss")
+    qtbot.addWidget(plot)
+    plot.set_series(Series("training", [4.0, 3.0, 1.0]))
+    plot.show()
+    qtbot.waitExposed(plot)
+    save_picture(tmp_path / "a.svg", plot)
+    dot, _line = ElementTree.parse(tmp_path / "a.svg").findall(".//*[@clip-path]")
+    first, last = corners(dot.find("{*}path"))
+    assert last - first == pytest.approx([8, 8], abs=0.5)
