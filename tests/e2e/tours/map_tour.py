@@ -29,7 +29,7 @@ def tour(driver: Driver) -> None:
     driver.click("Everything")
     click_card(driver, goal.id)
     driver.check(driver.find(MapCanvas).selected == goal.id, "a click selects a card")
-    driver.expect("your goal")
+    driver.expect("steps · goal")
     driver.shot("map-everything")
 
     driver.click("Outline")
