@@ -114,9 +114,9 @@ def _order(tensors: Mapping[str, Tensor], heads: Any, choices: Choices, always_a
     usual = fitting[0]
     batch, own_heads, tokens, _ = arranged(given[0], usual).shape
     plain = max(own_heads, batch if len(usual) == 3 else 1) < tokens
-    plain &= not {"HTD", "BTD"} <= set(fitting)  # Heads and a batch look alike.
+    alike = {"HTD", "BTD"} <= set(fitting)  # Even a count of heads may be the batch's size too.
     confirmed = heads == own_heads != tokens and "H" in usual
-    if not always_ask and usual.endswith("TD") and (plain or confirmed):
+    if not (always_ask or alike) and usual.endswith("TD") and (plain or confirmed):
         return usual
     raise Ambiguous(
         f"{given[0].name} is {shape_text(given[0].values.shape)}. What do its axes stand for?",

@@ -148,7 +148,7 @@ def test_either_order_of_axes_gives_the_same_attention(run, tmp_path, monkeypatc
     q, k, v = np.random.default_rng(0).normal(size=(3, 2, 5, 4))
     np.savez("usual.npz", q=np.asfortranarray(q), k=k.astype(">f8"), v=v)
     np.savez("turned.npz", query=q.swapaxes(0, 1), key=k.swapaxes(0, 1), value=v.swapaxes(0, 1))
-    usual = run("attend usual.npz --heads 2 --mask 1,1,1,0,0")
+    usual = run("attend usual.npz --axes HTD --mask 1,1,1,0,0")
     np.testing.assert_allclose(usual["scores"], q @ k.mT)
     assert not np.array(usual["weights"])[..., 3:].any()
     assert "2 heads, 5 tokens, width 4" in usual["read_as"][0]
@@ -163,6 +163,7 @@ def test_three_axes_are_not_taken_for_heads_or_a_batch_unasked(run, tmp_path, mo
     np.savez("one.npz", q=q[1:], k=k[1:], v=v[1:])
     question = run("attend two.npz")
     assert "--axes HTD for 2 heads" in question and "--axes BTD for 2 batch items" in question
+    assert "--axes BTD" in run("attend two.npz --heads 2")
     assert run("attend two.npz --batch 1")["output"] == run("attend one.npz")["output"]
     np.save("each.npy", np.stack([np.tri(5), np.eye(5)]).astype(bool))
     assert "one head at a time" in run("attend two.npz --axes HTD --mask each.npy")
