@@ -21,12 +21,14 @@ from alg_desktop.ui.plots.lettering import lettering
 from alg_desktop.ui.plots.numerals import Numerals, numbers_fit
 from alg_desktop.ui.plots.palette import (
     LEVELS,
+    MANY_ROWS,
     MASKED,
     ColourScale,
     Levels,
     colour_scale,
     extremes,
     unmasked,
+    without_outliers,
 )
 from alg_desktop.ui.plots.pixels import Pixels, paint_cells
 from alg_desktop.ui.theme import px, tone_colour
@@ -45,6 +47,7 @@ class Heatmap(Cells):
 
     covers_data_area = frames_zoom_view = True
     rings_focus = False
+    masked_word = "masked"
     is_change = False  # In a difference, -inf is no value: the cell is masked on either side.
 
     def __init__(
@@ -138,7 +141,8 @@ class Heatmap(Cells):
             allowed = np.isfinite(self.values)
         if allowed is None or allowed.shape != self.values.shape:
             return plain
-        return plain._replace(write=lambda i, j: plain.text(i, j) if allowed[i, j] else "masked")
+        word = self.masked_word
+        return plain._replace(write=lambda i, j: plain.text(i, j) if allowed[i, j] else word)
 
     def size_text(self) -> str:
         return format_shape(self.values.shape) if self.caption.shape else ""
@@ -154,7 +158,9 @@ class Heatmap(Cells):
         self.scale, self.zoomable = self.colours(), self.in_zoom_view or not self.shows_numbers
         self._cells: Numerals | Pixels | None = None
         if self.shows_numbers:
-            self._cells = Numerals(grid, self.scale, self.decimals, self.is_change)
+            self._cells = Numerals(
+                grid, self.scale, self.decimals, self.is_change, self.masked_word
+            )
         area, self._gaps = grid.area, []
         if not self.shows_numbers and min(grid.cell_width, grid.cell_height) >= _GAPS_FROM:
             xs = range(area.x(), area.right(), int(grid.cell_width))[1:]
@@ -208,7 +214,9 @@ class Heatmap(Cells):
             self.limit = limit = fixed or min(1.0, round_limit(reach * high))
             return self.scale.levels(shown, limit, within=low >= 0 and high <= limit)
         shown, masked, largest = unmasked(shown)
-        self.limit = limit = max(given_limit or round_limit(reach * largest), least)
+        is_tall_crowd = shown.size > _CROWD and len(self.values) > MANY_ROWS
+        usual = without_outliers(shown, largest) if is_tall_crowd else largest
+        self.limit = limit = max(given_limit or round_limit(reach * usual), least)
         levels = self.scale.levels(shown, limit, within=largest <= limit)
         if masked is not None:
             levels[masked] = MASKED

@@ -74,7 +74,9 @@ def _shaper(letters: Lettering, characters: int, decimals: int) -> Callable[[str
 class Numerals:
     """The cells of a matrix that is small enough to number, each with its colour."""
 
-    def __init__(self, grid: Grid, scale: ColourScale, decimals: int, is_change: bool) -> None:
+    def __init__(
+        self, grid: Grid, scale: ColourScale, decimals: int, is_change: bool, masked_word: str
+    ) -> None:
         self._is_change = is_change
         self._scale, self._columns, self._top = scale, grid.columns, grid.area.y()
         width, self._height = int(grid.cell_width), int(grid.cell_height)
@@ -86,7 +88,8 @@ class Numerals:
         slack = px(1) if decimals < 3 else -px(3)  # A third decimal is not worth crowding for.
         self._characters = int((width + slack) / letters.width("0"))
         self._most = self._decimals = decimals
-        self._hidden = letters.shaped("masked" if letters.width("masked") + px(4) < width else "–")
+        word_fits = letters.width(masked_word) + px(4) < width
+        self._hidden = letters.shaped(masked_word if word_fits else "–")
         self._texts: list[str] = []
         # Each cell's level and text; then its box, twice its middle, and the top of its text.
         self._cells = [(MASKED, "")] * (grid.rows * grid.columns)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # `heads --picture` uses the scales, and must not wait for Qt
 
 Levels: TypeAlias = NDArray[np.integer[Any]]  # each cell's place in a colour scale
 LEVELS = 255  # Odd, so that 0 has a level of its own on the diverging scale.
+MANY_ROWS = 128  # Past this, a few large numbers could leave all the others blank.
 MASKED = LEVELS  # one more entry, for -inf
 
 
@@ -69,6 +70,11 @@ def unmasked(values: Array) -> tuple[Array, Mask | None, float]:
     masked = values == -math.inf
     values = np.where(masked, 0, values)
     return values, masked, max(map(abs, extremes(values)))
+
+
+def without_outliers(values: Array, largest: float) -> float:
+    """`largest`, or less if it dwarfs the usual size, as the first rows of a causal mask do."""
+    return min(largest, 8 * float(np.abs(values[::3, ::3]).mean())) or largest
 
 
 def ground_colour(widget: "QWidget") -> QColor:

@@ -51,3 +51,22 @@ def test_latex_keeps_infinities_tiny_numbers_wide_rows_and_words():
     assert "0.5 & -\\infty \\\\\n1.00 \\times 10^{-9} & -2.0" in written
     assert "{" + "r" * 11 + "}" in as_latex(Numbers(np.ones((1, 11))))
     assert r"\text{50\% \textbackslash{}a\_b}" in as_latex(Numbers(np.zeros((1, 0)), [r"50% \a_b"]))
+
+
+def test_a_few_large_rows_do_not_blank_a_tall_matrix(qtbot):
+    plot = Heatmap()
+    qtbot.addWidget(plot)
+    plot.resize(300, 300)
+    values = np.random.default_rng(0).normal(0, 0.01, (600, 40))
+    values[0] = 1
+    plot.set_values(values)
+    plot.ensure_arranged()
+    assert np.median(abs(plot.cell_levels.astype(int) - 127)) > 8
+
+
+def test_a_difference_with_no_number_is_not_called_minus_infinity(qtbot):
+    plot = Heatmap()
+    qtbot.addWidget(plot)
+    plot.is_change, plot.masked_word = True, "none"
+    plot.set_values(np.array([[0.5, -np.inf]]))
+    assert [plot.numbers().text(0, j) for j in range(2)] == ["0.5000", "none"]

@@ -44,6 +44,7 @@ class CheckNumbers(Sheet):
         self._outcome, self._why = Notice(), RichText(name="Why")
         self._read_as = label(tone="muted")
         self._plot = Heatmap("Yours minus the scene’s", height=160)
+        self._plot.is_change, self._plot.masked_word = True, "none"
         self._shown_head = named(QComboBox(), "Head shown")
         self._shown_head.currentIndexChanged.connect(self._draw)
         check = button("Check", self._check, "primary")

@@ -14,7 +14,15 @@ from alg_desktop.scenes.spans import Span
 from alg_desktop.ui import theme
 from alg_desktop.ui.plots.cells import Block
 from alg_desktop.ui.plots.lettering import lay_out, lettering
-from alg_desktop.ui.plots.palette import MASKED, Levels, colour_scale, ground_colour, unmasked
+from alg_desktop.ui.plots.palette import (
+    MANY_ROWS,
+    MASKED,
+    Levels,
+    colour_scale,
+    ground_colour,
+    unmasked,
+    without_outliers,
+)
 from alg_desktop.ui.plots.pixels import Pixels
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.keys import ARROW_STEPS
@@ -52,7 +60,8 @@ class _Picture:
             hidden = ~thinned(allowed, *self._room, peaks=True)
             if crowded and weights:  # A causal mask's first rows would blank the rest.
                 limit = round_limit(min(largest, 6 * float(values.mean())))
-        limit = limit or round_limit(max(largest / (1 + crowded), _FAINTEST / 10**weights))
+        usual = without_outliers(values, largest) if self._shape[0] > MANY_ROWS else largest
+        limit = limit or round_limit(max(usual / (1 + crowded), _FAINTEST / 10**weights))
         levels = self._scale.levels(values, limit, within=largest <= limit)
         if hidden is not None:
             levels[hidden] = MASKED
