@@ -121,7 +121,7 @@ def _frozen_matrix(name: str, value: object) -> Array | Mask:
         and not given.flags.writeable
     ):
         return given  # Already frozen by an earlier scene, so an edit copies only what it changes.
-    matrix = np.atleast_2d(given).astype(dtype, order="C")
+    matrix = np.array(given, dtype, order="C", ndmin=2)
     if max(matrix.shape) > MAX_SIDE:
         raise InputError(
             f"{name} is {shape_text(matrix.shape)}; "

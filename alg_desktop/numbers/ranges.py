@@ -1,6 +1,7 @@
 """Ranges of numbers: widening them, stepping through them and keeping within them."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -9,6 +10,7 @@ from alg_desktop.numbers import format_short, read_number
 
 Limits: TypeAlias = tuple[float, float]
 UNLIMITED: Limits = (-math.inf, math.inf)
+_ROUND = [step * 10.0**power for power in range(-30, 301) for step in (1, 2, 5)]
 
 
 def span(least: Limits, values: Iterable[float], margin: float = 0) -> Limits:
@@ -39,8 +41,7 @@ def round_limit(largest: float) -> float:
     """The next of 1, 2, 5, 10 and so on, so that most edits leave a plot's scale alone."""
     if not 1e-30 < largest < 1e300:
         return max(1.0, min(largest, 1e308))
-    power = 10.0 ** math.floor(math.log10(largest))
-    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= largest)
+    return _ROUND[bisect_left(_ROUND, largest)]
 
 
 def read_within(text: str, limits: Limits, whole: bool = False) -> float:

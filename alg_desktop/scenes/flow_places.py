@@ -39,8 +39,8 @@ def forward_line(scene: Scene) -> Places:
     return places | middle | {"concatenated": Place(start + 4, 0, 3)}
 
 
-def forward_board(scene: Scene) -> Places:
-    """The line, folded so that every stage has room for its numbers."""
+def forward_board(scene: Scene, with_extras: bool) -> Places:
+    """The line, folded so that every stage has room for its numbers, and any bars and lines."""
     places: Places = {}
     if scene.positions == "sinusoidal":
         places = {"x": Place(0, 0), "x_placed": Place(0, 1)}
@@ -49,15 +49,17 @@ def forward_board(scene: Scene) -> Places:
     if scene.projected:
         places |= _lanes(1, "w_{}")
     middle, at = _queries_keys_values(scene, 2 * scene.projected)
-    return (places | middle) | {
+    places |= middle | {
         "scores": Place(at, 0),
         "scaled": Place(at + 1, 0),
         "masked": Place(at + 1, 1),
         "weights": Place(at + 1, 2),
         "concatenated": Place(at, 2),
-        "bars": Place(at, 1) if scene.projected else Place(at + 2, 2),
-        "lines": Place(0, 2) if scene.projected else Place(at + 2, 1),
     }
+    if with_extras:
+        places["bars"] = Place(at, 1) if scene.projected else Place(at + 2, 2)
+        places["lines"] = Place(0, 2) if scene.projected else Place(at + 2, 1)
+    return places
 
 
 def backward_line(scene: Scene, stage: str) -> Places:

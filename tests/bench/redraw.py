@@ -1,7 +1,7 @@
 """From an edit to painted pixels, in the Self-attention view and in its baselines.
 
-Run as `python -m tests.bench.redraw [--json]`. The contenders take turns within one run, each in
-a 1280 x 800 window of its own, and each timing ends when the X server has taken the pixels.
+Run as `python -m tests.bench.redraw [--json] [--lines]`. The contenders take turns within one run,
+each in a 1280 x 800 window of its own, and each timing ends when the X server has taken the pixels.
 """
 
 import argparse
@@ -102,6 +102,7 @@ def print_rows(rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
+    parser.add_argument("--lines", action="store_true", help="also show the bars and token lines")
     options = parser.parse_args()
     with xvfb("2560x1600x24") as display, tempfile.TemporaryDirectory() as home:
         os.environ.update(display, ALG_DESKTOP_HOME=home)
@@ -110,7 +111,7 @@ def main():
         from tests.bench.redraw_contenders import Ours
 
         app = QApplication(sys.argv[:1])
-        ours = Ours(Path(home))
+        ours = Ours(Path(home), options.lines)
         memory = measure_memory(ours)  # First, or a leak could hide in what matplotlib had freed.
         result = {
             "rows": [measure(ours, *size, all_stages=False) for size in SIZES],

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCursor, QImage, QKeyEvent, QPainter
@@ -17,7 +16,6 @@ from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.scenes.presets import sentence_scene
 from alg_desktop.scenes.stages import Stages
-from alg_desktop.ui.plots.token_lines import LINES_FOR_ONE_QUERY
 from alg_desktop.ui.shell.navigation import WORKBENCH
 from alg_desktop.ui.shell.window import MainWindow
 
@@ -85,7 +83,8 @@ class Contender:
 class Ours(Contender):
     """The real window, and a real key press: Alt with Up or Down nudges the current cell."""
 
-    def __init__(self, home):
+    def __init__(self, home, with_lines=False):
+        self.with_lines = with_lines
         super().__init__(
             MainWindow(ProgressStore(home), load_course(paths.resource("starter-course"))), 0
         )
@@ -100,6 +99,7 @@ class Ours(Contender):
         self.screen.open_scene(scene, "self")
         boxes = self.screen.view.findChildren(QCheckBox)
         next(each for each in boxes if each.text() == "All stages").setChecked(all_stages)
+        next(each for each in boxes if each.text().endswith(" lines")).setChecked(self.with_lines)
         QTest.qWait(200)
         self.table = self.screen.view.editors["x"]
         self.table.setFocus()
@@ -152,14 +152,13 @@ class Floor(Contender):
 
 
 class Notebook(Contender):
-    """The same ten plots in matplotlib. Artists are made once, and only their data changes."""
+    """The eight computed stages in matplotlib. Artists are made once; only their data changes."""
 
     def __init__(self, scene, numbered, blit):
         self.scene, self.blit = scene, blit
         self.figure = Figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100)
         canvas = FigureCanvasQTAgg(self.figure)
-        *grids, bars, lines = self.figure.subplots(2, 5).flat
-        stages, count = Stages(scene), scene.key_count
+        grids, stages = self.figure.subplots(2, 4).flat, Stages(scene)
         self.images, self.numbers = {}, {}
         for stage, axes in zip(STAGES, grids, strict=True):
             matrix = stages.matrix(stage)
@@ -179,13 +178,7 @@ class Notebook(Contender):
                     axes.text(j, i, "", ha="center", va="center", size=8)
                     for i, j in np.ndindex(matrix.shape)
                 ]
-        # Hundreds of separate bars would be needlessly slow.
-        self.bars = (
-            bars.bar(range(count), 1) if count <= 16 else [bars.stairs([1] * count, fill=True)]
-        )
-        self.lines = lines.add_collection(LineCollection([]))
-        lines.set(xlim=(0, 1), ylim=(count, -1))
-        self.artists = [*self.images.values(), *self.bars, self.lines]
+        self.artists = list(self.images.values())
         self.artists += [text for texts in self.numbers.values() for text in texts]
         for artist in self.artists:
             artist.set_animated(blit)
@@ -201,15 +194,6 @@ class Notebook(Contender):
             image.set_data(matrix)
             for text, value in zip(self.numbers.get(stage, ()), matrix.flat, strict=False):
                 text.set_text(f"{value:.2f}")
-        weights = stages.trace.weights[0, 0]
-        if len(self.bars) == 1:
-            self.bars[0].set_data(weights)
-        else:
-            for bar, weight in zip(self.bars, weights, strict=True):
-                bar.set_height(weight)
-        strongest = weights.argsort()[-LINES_FOR_ONE_QUERY:]
-        self.lines.set_segments([[(0, 0), (1, key)] for key in strongest])
-        self.lines.set_linewidth(0.5 + 6 * weights[strongest])
         if not self.blit:
             self.window.draw()
             return

@@ -129,6 +129,7 @@ def test_a_selected_number_shows_its_arithmetic_and_lights_its_sources(bench):
 def test_masks_positions_and_sizes(bench):
     bench.open_view("Self-attention")
     bench.click("All stages")
+    bench.click("Bars and lines")
     weights = moves.click_cell(bench, "Weights", 1, 2)
     assert bench.find(TokenLines).row == 1
     assert_allclose(bench.find(Bars).values, weights.values[1])

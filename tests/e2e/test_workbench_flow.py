@@ -249,6 +249,8 @@ def test_backward_draws_the_residual_beneath_every_stage(bench, residual):
 
 def test_the_token_lines_pick_a_query_by_mouse_keys_and_table(bench):
     bench.open_view("Self-attention")
+    assert not bench.find_all(Plot, "Token to token")
+    bench.click("Token lines")
     lines, bars = bench.find(Plot, "Token to token"), bench.find(Bars, "Weights of one query")
     bench.click(lines, lines.data_area.topLeft() + QPoint(5, 40))
     assert bars.caption.note == "for “cat”"

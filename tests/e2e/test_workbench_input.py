@@ -198,6 +198,7 @@ def test_no_exported_cell_starts_a_formula():
 def test_a_table_twin_follows_edits_and_selects(bench):
     bench.open_view("Self-attention")
     bench.click("All stages")
+    bench.click("Bars and lines")
     bench.find(Heatmap, "Scores").setFocus()
     bench.press("T")
     twin = bench.find(QTableView, "Scores, as a table")

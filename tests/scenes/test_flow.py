@@ -40,7 +40,7 @@ def test_a_steps_operands_are_what_its_arithmetic_reads(seed):
 def test_every_step_has_a_place_of_its_own_and_backward_runs_leftwards(seed):
     scene = random_scene(seed)
     for steps, board, way in (
-        (forward_steps(scene), flow_places.forward_board(scene), 1),
+        (forward_steps(scene), flow_places.forward_board(scene, True), 1),
         (backward_steps(scene), flow_places.backward_board(scene), -1),
     ):
         for step in steps:

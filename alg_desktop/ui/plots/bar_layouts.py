@@ -1,13 +1,14 @@
 """The three ways in which `Bars` places and paints its numbers: rows, a skyline and a table.
 
 A layout is made again whenever the labels or the room change, and kept while only numbers do.
-Its `area` is the part that changes with the numbers. In `paint_bars`, `cell` has the cursor.
+Its `area` is the part that changes with the numbers. In `paint_bars`, `cell` has the cursor,
+and `as_words` is for a file that should hold the numbers as text.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +21,14 @@ from alg_desktop.numbers import format_number, format_short
 from alg_desktop.numbers.labelled import label_at
 from alg_desktop.numbers.phrases import UNKNOWN
 from alg_desktop.numbers.ranges import Limits, round_limit
+from alg_desktop.ui.plots.digits import Digits
 from alg_desktop.ui.plots.grid import label_width
 from alg_desktop.ui.plots.lettering import lettering, text_width, write_in
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.painting import paint_box, paint_disc
 
 _MASKED = "masked"
+_DECIMALS, _ORIGIN, _NO_PEN = 3, QPointF(), Qt.PenStyle.NoPen
 _ROW, _NUMBER, _GAP, _TOTAL = 38, 21, 16, 24  # a table's lengths
 
 
@@ -62,7 +65,19 @@ class Rows:
         if ranking:
             widest = max(self._letters.width(label_at(labels, n)) for n in range(count))
             left = min(widest, room.width() // 2) + px(10)
-        self.area = QRect(room.x() + left, room.y(), room.width() - left, step * count)
+        self.area = area = QRect(room.x() + left, room.y(), room.width() - left, step * count)
+        self._thickness = thickness = min(px(18), step * 2 // 3)
+        self._tops = range(area.y() + (step - thickness) // 2, area.bottom(), step)[:count]
+        self._characters = 0  # of the longest number
+
+    def _make_room(self, characters: int) -> None:
+        letters, thickness, self._characters = self._letters, self._thickness, characters
+        self._left, right = self.area.x() + 2, self.area.right() - 2
+        self._length = right - self._left - letters.width("0" * characters) - px(4)
+        self._tracks = [QRect(self._left, top, self._length, thickness) for top in self._tops]
+        self._bars = list(map(QRect, self._tracks))
+        self._ends = [(right, round(top + (thickness - letters.height) / 2)) for top in self._tops]
+        self._digits = Digits(letters, self._ends, _DECIMALS, characters, anchor=1)
 
     def cell_rect(self, row: int, column: int) -> QRect:
         return QRect(self.area.x(), self.area.y() + row * self._step, self.area.width(), self._step)
@@ -78,31 +93,53 @@ class Rows:
             name, y = label_at(labels, row), area.y() + (row + 0.5) * self._step
             letters.write(painter, area.x() - px(6), y, name, 1, area.x() - px(7))
 
-    def paint_bars(self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None) -> None:
-        area, step, letters, pinned = self.area, self._step, self._letters, shown.pinned
-        fill, track, ink, ground = self._colours
+    def paint_bars(
+        self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None, as_words: bool
+    ) -> None:
         values, reach = shown.columns[0].values.tolist(), shown.columns[0].reach
-        texts = [format_number(value) for value in values]
-        if self._ranking and pinned is not None:
-            texts = [f"{format_number(a)} → {b}" for a, b in zip(pinned, texts, strict=True)]
-        left, right, thickness = area.x() + 2, area.right() - 2, min(px(18), step * 2 // 3)
-        length = right - left - letters.width("0" * max(map(len, texts))) - px(4)
-        painter.setFont(letters.font)
+        (fill, track, ink, _), allowed, texts = self._colours, shown.allowed, None
+        if self._ranking and shown.pinned is not None:
+            pairs = zip(shown.pinned, values, strict=True)
+            texts = [f"{format_number(then)} → {format_number(now)}" for then, now in pairs]
+        longest = max(map(len, texts or map(format_number, (min(values), max(values)))))
+        if longest != self._characters:
+            self._make_room(longest)
+        left, thickness, sizes = self._left, self._thickness, extents(values, reach, self._length)
+        for bar, top, (start, size) in zip(self._bars, self._tops, sizes, strict=True):
+            bar.setRect(left + start, top, size, thickness)
+        painter.setPen(_NO_PEN)
+        for colour, boxes in (track, self._tracks), (fill, self._bars):
+            painter.setBrush(colour)
+            painter.drawRects(boxes if allowed is None else list(compress(boxes, allowed)))
+        if reach[0] < 0 or shown.pinned is not None:
+            self._paint_ticks(painter, shown.pinned, reach)
         painter.setPen(ink)
-        tops = range(area.y() + (step - thickness) // 2, area.bottom(), step)
-        for row, (top, value, text) in enumerate(zip(tops, values, texts, strict=False)):
-            bar = QRect(left, top, length, thickness)
-            if shown.allowed is None or shown.allowed[row]:
-                paint_bar(painter.fillRect, bar, value, reach, fill, track)
-                letters.draw(painter, right, top + thickness / 2, text, 1)
-            else:
-                painter.setPen(tone_colour("muted"))
-                letters.draw(painter, right, top + thickness / 2, _MASKED, 1)
-                painter.setPen(ink)
+        digits = self._digits
+        written = digits.write(*values) if allowed is None else digits.write_some(values, allowed)
+        if texts or as_words or not digits.paint(painter, _ORIGIN, written):
+            self._paint_words(painter, texts or map(format_number, values), allowed)
+        if allowed is not None:
+            painter.setPen(tone_colour("muted"))
+            self._paint_words(painter, repeat(_MASKED), ~allowed)
+
+    def _paint_ticks(self, painter: QPainter, pinned: Array | None, reach: Limits) -> None:
+        """At zero, if bars run both ways from it, and where the pinned bars ended."""
+        (_, _, ink, ground), thickness = self._colours, self._thickness
+        for row, top in enumerate(self._tops):
+            if reach[0] < 0:
+                zero = self._left + round(self._length * along(0, reach))
+                painter.fillRect(zero, top - 2, 1, thickness + 4, ink)
             if pinned is not None:
-                tick = left + round((length - 2) * along(pinned[row], reach))
+                tick = self._left + round((self._length - 2) * along(pinned[row], reach))
                 painter.fillRect(tick - 1, top, 4, thickness, ground)
                 painter.fillRect(tick, top - 2, 2, thickness + 4, ink)
+
+    def _paint_words(self, painter: QPainter, texts: Iterable[str], rows: Mask | None) -> None:
+        painter.setFont(self._letters.font)
+        placed = zip(self._ends, texts, strict=False)
+        for (right, top), text in placed if rows is None else compress(placed, rows):
+            shaped, width = self._letters.shaped(text)
+            painter.drawStaticText(right - width, top, shaped)
 
 
 class Skyline:
@@ -137,12 +174,14 @@ class Skyline:
             name = label_at(labels, index)
             self._letters.write(painter, x, area.bottom() + px(9), name, anchor, area.width() / 2)
 
-    def paint_bars(self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None) -> None:
+    def paint_bars(
+        self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None, as_words: bool
+    ) -> None:
         values, (low, high) = shown.columns[0].values, shown.columns[0].reach
         (fill, ink), letters, area = self._colours, self._letters, self.area
         tallest, y = int(values.argmax()), self._plot.y() - px(9)
         reach = low, min(high, round_limit(values.item(tallest)))
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(_NO_PEN)
         painter.setBrush(fill)
         painter.drawRects(self._bars_for(values, reach))
         if shown.pinned is not None:
@@ -217,7 +256,9 @@ class Table:
             box = QRect(0, self._foot, left, px(_TOTAL))
             write_in(painter, box, "total", "muted", 13, 0)
 
-    def paint_bars(self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None) -> None:
+    def paint_bars(
+        self, painter: QPainter, shown: BarData, cell: tuple[int, int] | None, as_words: bool
+    ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for j, column in enumerate(shown.columns):
             first = self.cell_rect(0, j)
@@ -270,6 +311,16 @@ def along(value: float, reach: Limits) -> float:
     return min(max((value - reach[0]) / (reach[1] - reach[0]), 0), 1)
 
 
+def extents(values: Sequence[float], reach: Limits, length: int) -> list[tuple[int, int]]:
+    """Where on a track each bar starts, and how long it is. It runs from 0 to its value."""
+    (low, high), zero = reach, round(length * along(0, reach))
+    scale = length / (high - low)
+    # A bar that is off the track stops at its end, and NaN has no bar.
+    known = (0 if math.isnan(value) else value for value in values)
+    ends = [length if at >= high else round((at - low) * scale) if at > low else 0 for at in known]
+    return [(zero, end - zero) if end > zero else (end, zero - end) for end in ends]
+
+
 def paint_bar(
     fill: Callable[[QRect, QColor], object],
     track: QRect,
@@ -280,9 +331,9 @@ def paint_bar(
 ) -> None:
     """One bar, from 0 to `value`, on its track. `fill` paints a rectangle."""
     x, y, length, thickness = track.x(), track.y(), track.width(), track.height()
-    zero = round(length * along(0, reach)) if reach[0] else 0
-    end = zero if math.isnan(value) else round(length * along(value, reach))
+    [(start, size)] = extents([value], reach, length)
     fill(track, track_colour)
-    fill(QRect(x + min(zero, end), y, abs(end - zero), thickness), colour)
+    fill(QRect(x + start, y, size, thickness), colour)
     if reach[0] < 0:
+        zero = round(length * along(0, reach))
         fill(QRect(x + zero, y - 2, 1, thickness + 4), tone_colour("ink"))

@@ -48,7 +48,7 @@ class Bars(Cells):
     ) -> None:
         super().__init__(Caption(title, note=note), height)
         self._tallest_row, self._look = tallest_row, look
-        self._dragging = False
+        self._dragging = self.has_selection = False
         self.shown = BarData((), [Column("", "", np.zeros(1), "accent", (0, 1))])
         if look == "table":
             self.rings_focus = False
@@ -147,7 +147,8 @@ class Bars(Cells):
 
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
         is_marked = self.has_selection and (self.rings_focus or self.hasFocus())
-        self._layout.paint_bars(painter, self.shown, self.cell if is_marked else None)
+        cell = self.cell if is_marked else None
+        self._layout.paint_bars(painter, self.shown, cell, self.drawing_vectors)
         if is_marked and self._look != "table" and not self.pictured:  # A table's knob shows it.
             box = self._layout.cell_rect(*self.cell)
             paint_box(painter, box.adjusted(0, 0, -1, -1), edge="ink")

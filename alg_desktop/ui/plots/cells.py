@@ -18,6 +18,7 @@ from alg_desktop.ui.widgets.keys import ARROW_STEPS, ENTER, stride
 # Top, left, bottom, right; the last two are exclusive.
 Block: TypeAlias = tuple[int, int, int, int]
 NUDGE = 0.1
+_ALT = Qt.KeyboardModifier.AltModifier
 _NUDGES = {Qt.Key.Key_Up.value: NUDGE, Qt.Key.Key_Down.value: -NUDGE}
 
 
@@ -87,10 +88,12 @@ class Cells(Plot):
         self.move_to(row, column if self.list_width is None else 0)
 
     def key_pressed(self, event: QKeyEvent) -> bool:
-        key, text, editable = event.key(), event.text().strip(), self.cell_limits() is not None
-        if key in _NUDGES and Qt.KeyboardModifier.AltModifier in event.modifiers():
+        key = event.key()
+        if key in _NUDGES and _ALT in event.modifiers():
             self.nudge(_NUDGES[key] * stride(event))
-        elif key in ARROW_STEPS:
+            return True
+        text, editable = event.text().strip(), self.cell_limits() is not None
+        if key in ARROW_STEPS:
             steps, shape = ARROW_STEPS[key], self.numbers().values.shape
             if self.list_width is not None:
                 steps = steps[0] * self.list_width + steps[1], 0
@@ -131,9 +134,9 @@ class Cells(Plot):
             problem = str(error)
         else:
             self.changed.emit()
-        self.judged(entry if isinstance(entry, str) else format_exact(entry), problem)
+        self.judged(entry, problem)
 
-    def judged(self, text: str, problem: str) -> None:
+    def judged(self, entry: float | str, problem: str) -> None:
         """An entry was taken, or refused for this `problem`."""
         if self.field is not None and problem != self._problem:
             self._problem = problem

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from alg_desktop.nn.ops import Array, Mask
 from alg_desktop.numbers import format_shape, format_short
 from alg_desktop.numbers.labelled import Numbers
-from alg_desktop.numbers.ranges import round_limit
+from alg_desktop.numbers.ranges import Limits, round_limit
 from alg_desktop.numbers.thinning import Entry, thinned
 from alg_desktop.ui.plots.caption import Caption, axes_note
 from alg_desktop.ui.plots.cells import Block, Cells
@@ -30,7 +30,7 @@ from alg_desktop.ui.plots.palette import (
     unmasked,
     without_outliers,
 )
-from alg_desktop.ui.plots.pixels import Pixels, paint_cells
+from alg_desktop.ui.plots.pixels import Pixels, Tiles, paint_cells
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.painting import paint_box
 
@@ -45,7 +45,7 @@ _GAPS_FROM = WHOLE_PIXELS_FROM + 4  # Smaller cells touch.
 class Heatmap(Cells):
     """Signed values get the diverging scale, `weights` the sequential one, and -inf is masked."""
 
-    covers_data_area = frames_zoom_view = True
+    frames_zoom_view = True
     rings_focus = False
     masked_word = "masked"
     is_change = False  # In a difference, -inf is no value: the cell is masked on either side.
@@ -62,6 +62,7 @@ class Heatmap(Cells):
         height: int = 170,
     ) -> None:
         super().__init__(Caption(title, tone, note=axes_note(*axes)), height)
+        self.covers_data_area, self.has_selection = True, False
         self.values: Array = np.zeros((1, 1))
         self.limit = 1.0  # the value that gets the deepest colour
         self.lit: Sequence[Block] = ()
@@ -156,22 +157,18 @@ class Heatmap(Cells):
             above_legend = room.adjusted(0, 0, 0, -px(15))
             self.grid = grid = Grid.fit(above_legend, shape, labels, self._largest_cell)
         self.scale, self.zoomable = self.colours(), self.in_zoom_view or not self.shows_numbers
-        self._cells: Numerals | Pixels | None = None
+        self._cells: Numerals | Tiles | Pixels | None = None
         if self.shows_numbers:
             self._cells = Numerals(
                 grid, self.scale, self.decimals, self.is_change, self.masked_word
             )
-        area, self._gaps = grid.area, []
-        if not self.shows_numbers and min(grid.cell_width, grid.cell_height) >= _GAPS_FROM:
-            xs = range(area.x(), area.right(), int(grid.cell_width))[1:]
-            ys = range(area.y(), area.bottom(), int(grid.cell_height))[1:]
-            self._gaps = [QRect(x, area.y(), 1, area.height()) for x in xs]
-            self._gaps += [QRect(area.x(), y, area.width(), 1) for y in ys]
-        self._whole = grid
+        elif min(grid.cell_width, grid.cell_height) >= _GAPS_FROM:
+            self._cells = Tiles(self.scale.pixels, shape, grid.span(0, 0, 1, 1).size(), self.ground)
+        self._whole, self._is_thinned = grid, min(grid.cell_width, grid.cell_height) < 1
         self._rings: Callable[..., _Sides] = lru_cache(64)(partial(_rings, grid))
         self._band = lru_cache(maxsize=64)(partial(grid.band, of=len(self._thinned(self.values))))
         self._refresh_cells()
-        return area
+        return grid.area
 
     def look_at(self, seen: QRectF) -> None:
         """Fit the labels and outlines to the cells that the zoom view shows."""
@@ -183,11 +180,13 @@ class Heatmap(Cells):
         """Bring the colours and the numbers up to date. Returns the rows of them that changed."""
         cells, values, is_zoomed = self._cells, self.values, self.in_zoom_view
         if isinstance(cells, Numerals):
-            levels = self.levels(values, self._given_limit, cells.write(values))
+            ends = extremes(values)
+            levels = self.levels(values, ends, self._given_limit, cells.write(values, ends))
         else:
-            levels = self.levels(self._thinned(values, self.shows_weights), self._given_limit, 0)
+            shown = self._thinned(values, self.shows_weights) if self._is_thinned else values
+            levels = self.levels(shown, extremes(shown), self._given_limit, 0)
         if is_zoomed:  # The view gets every cell, in the colours that they had before the zoom.
-            levels = self.levels(values, self.limit, 0)
+            levels = self.levels(values, extremes(values), self.limit, 0)
         self.cell_levels = levels
         if (allowed := self._allowed) is not None and allowed.shape == values.shape:
             levels[~(allowed if is_zoomed else self._thinned(allowed, peaks=True))] = MASKED
@@ -200,20 +199,20 @@ class Heatmap(Cells):
     def colours(self) -> ColourScale:
         return colour_scale(signed=not self.shows_weights)
 
-    def levels(self, shown: Array, given_limit: float | None, least: float) -> Levels:
+    def levels(self, shown: Array, ends: Limits, given_limit: float | None, least: float) -> Levels:
         """With a limit of `least` or more, what is written as zero is not painted as large."""
         # Numbered cells get headroom, as the deepest colours shout. In a crowd of cells the
         # extremes are rare, and a scale that reached them would leave the rest blank.
         reach = 1.25 if shown.size <= _CROWD else 1 / 3
         if self.shows_weights:
-            low, high = extremes(shown)
+            low, high = ends
             fixed = given_limit or (1.0 if self.shows_numbers else None)
             if not fixed and self._allowed is not None and shown.size > _CROWD:
                 # A causal mask's first rows have weights near 1, which would blank the rest.
                 high = min(high, 30 * float(shown[::3, ::3].mean())) or high
             self.limit = limit = fixed or min(1.0, round_limit(reach * high))
             return self.scale.levels(shown, limit, within=low >= 0 and high <= limit)
-        shown, masked, largest = unmasked(shown)
+        shown, masked, largest = unmasked(shown, ends)
         is_tall_crowd = shown.size > _CROWD and len(self.values) > MANY_ROWS
         usual = without_outliers(shown, largest) if is_tall_crowd else largest
         self.limit = limit = max(given_limit or round_limit(reach * usual), least)
@@ -224,10 +223,8 @@ class Heatmap(Cells):
 
     def _thinned(self, cells: NDArray[Entry], peaks: bool = False) -> NDArray[Entry]:
         """At most one cell a pixel."""
-        grid = self._whole
-        if grid.cell_width >= 1 and grid.cell_height >= 1:
-            return cells
-        return thinned(cells, grid.area.height(), grid.area.width(), peaks)
+        area = self._whole.area
+        return thinned(cells, area.height(), area.width(), peaks) if self._is_thinned else cells
 
     def make_zoom_view(self) -> "ZoomView":
         from alg_desktop.ui.plots.zoomed import ZoomedHeatmap
@@ -259,14 +256,11 @@ class Heatmap(Cells):
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
         if isinstance(cells := self._cells, Numerals):
             painter.fillRect(exposed & self.data_area, self.ground)  # for the gaps
-            cells.paint(painter, exposed)
+            cells.paint(painter, exposed, self.drawing_vectors)
         elif self.drawing_vectors and self.values.size == self.cell_levels.size <= 4 * _CROWD:
             self._paint_squares(painter)
         elif cells is not None:
             painter.drawImage(self.data_area, cells.image)
-        fill, ground = painter.fillRect, self.ground
-        for gap in self._gaps:  # Qt fills thin rectangles sooner than it strokes lines.
-            fill(gap, ground)
         if self._heads > 1 or self.lit or self.has_selection or self._row is not None:
             self.paint_marks(painter)
 
@@ -292,8 +286,10 @@ class Heatmap(Cells):
 
     def _paint_squares(self, painter: QPainter) -> None:
         """For SVG, whose viewers would blur an enlarged image."""
+        gap = isinstance(self._cells, Tiles)
         for (i, j), level in np.ndenumerate(self.cell_levels):
-            painter.fillRect(self.grid.span(i, j, i + 1, j + 1), self.scale.fills[level])
+            box = self.grid.span(i, j, i + 1, j + 1).adjusted(gap and j > 0, gap and i > 0, 0, 0)
+            painter.fillRect(box, self.scale.fills[level])
 
     def pressed_at(self, place: QPointF) -> None:
         if (cell := self.grid.cell_at(place.x(), place.y())) is not None:

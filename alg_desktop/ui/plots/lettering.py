@@ -92,11 +92,21 @@ def write_in(
     """One line of text. It shrinks a little to fit the box, and only then is cut short."""
     if text:
         width = box.width()
-        while size > 9 and text_width(text, size, strong) > width:
-            size -= 1
+        letters, shaped, length = _shrunk(text, size, strong, width, theme.text_scale())
         painter.setPen(colour_of(colour))
-        x, y = box.x() + anchor * width, box.y() + box.height() / 2
-        lettering(size, strong).write(painter, x, y, text, anchor, width + 1)
+        painter.setFont(letters.font)
+        x, y = box.x() + anchor * (width - length), box.y() + (box.height() - letters.height) / 2
+        painter.drawStaticText(round(x), round(y), shaped)
+
+
+@lru_cache(maxsize=1024)
+def _shrunk(
+    text: str, size: float, strong: bool, room: float, text_scale: float
+) -> tuple[Lettering, QStaticText, int]:
+    while size > 9 and text_width(text, size, strong) > room:
+        size -= 1
+    letters = lettering(size, strong)
+    return letters, *letters.shaped(letters.fitted(text, room + 1))
 
 
 def lay_out(spans: Sequence[Span], font: QFont, width: float = 1e6) -> QTextLayout:

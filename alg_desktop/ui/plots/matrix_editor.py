@@ -21,11 +21,14 @@ from alg_desktop.ui.plots.cells import Block
 from alg_desktop.ui.plots.grid import label_width
 from alg_desktop.ui.plots.lettering import lettering, write_in
 from alg_desktop.ui.plots.matrix import Look, Matrix
-from alg_desktop.ui.plots.numerals import cell_text, needed_decimals, shared_decimals
+from alg_desktop.ui.plots.numerals import cell_text, needed_decimals, own_decimals, shared_form
+from alg_desktop.ui.plots.palette import extremes
 from alg_desktop.ui.theme import px, tone_colour
+from alg_desktop.ui.widgets.keys import ARROW_STEPS
 
 _BAR = 11  # a scroll bar's thickness
 _KEYS = QKeySequence.StandardKey
+_ERASERS = (Qt.Key.Key_Delete.value, Qt.Key.Key_Backspace.value)
 
 
 class MatrixEditor(Matrix):
@@ -50,6 +53,8 @@ class MatrixEditor(Matrix):
         self._lit_blocks: Sequence[Block] = ()
         self._pinned: Array | None = None
         self._offering = self._complained = False
+        self._needed = 0  # decimals, to write every cell in view in full
+        self._retyped = QRect()  # the inside of a cell whose number alone awaits painting
         self._scroll_bars = [
             QScrollBar(each, self) for each in (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
         ]
@@ -66,7 +71,8 @@ class MatrixEditor(Matrix):
             self.show_grid(replace(self.shown, values=values, rows=rows))
             self._start_afresh()
         elif self._offering:
-            self.data_changed(None if self._choose_decimals() else self._inside_cursor())
+            self._retyped = self.cell_rect(*self.cell).adjusted(4, 4, -4, -4)
+            self.data_changed(None if self._choose_decimals(self.cell) else self._retyped)
         elif values is not before:  # The change came from elsewhere, such as Undo.
             self._start_afresh()
             self.rearrange()
@@ -102,11 +108,14 @@ class MatrixEditor(Matrix):
             if QAccessible.isActive():
                 self.setAccessibleDescription(self.cursor_words())
 
-    def judged(self, text: str, problem: str) -> None:
-        super().judged(text, problem)
+    def judged(self, entry: float | str, problem: str) -> None:
+        super().judged(entry, problem)
         if problem:
             why = f"{self.accessibleName()}, {self.cell_name()}: {problem}"
-            self._faults[self.cell] = (text, why)
+            self._faults[self.cell] = (
+                entry if isinstance(entry, str) else format_exact(entry),
+                why,
+            )
             self._report(why)
         elif self._faults.pop(self.cell, None) or self._complained:
             self._report()
@@ -175,9 +184,9 @@ class MatrixEditor(Matrix):
             self._report()
 
     def key_pressed(self, event: QKeyEvent) -> bool:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if (key := event.key()) in _ERASERS:
             self.offer(0.0)
-        elif event.matches(_KEYS.Paste):
+        elif key not in ARROW_STEPS and event.matches(_KEYS.Paste):
             self.paste()
         else:
             return super().key_pressed(event)
@@ -271,21 +280,27 @@ class MatrixEditor(Matrix):
     def labels(self) -> tuple[Sequence[str], Sequence[str]]:
         return self.shown.rows or numbered(len(self.values)), numbered(self.values.shape[1])
 
-    def _choose_decimals(self) -> bool:
+    def _choose_decimals(self, edited: tuple[int, int] | None = None) -> bool:
         """One number of decimals for all the cells in view. Returns whether it changed."""
         before, (rows, columns) = self._decimals, self._in_view
         seen = self.values[rows.start : rows.stop, columns.start : columns.stop]
-        self._decimals = shared_decimals(seen, self._characters, needed_decimals(seen, 3))
+        # The other cells need no more than they did, so an edit that needs as many settles it.
+        if edited is None or own_decimals(self.values.item(edited)) != self._needed:
+            self._needed = needed_decimals(seen, 3)
+        self._decimals, _ = shared_form(seen, extremes(seen), self._characters, self._needed)
         return self._decimals != before
 
+    def _text(self, cell: tuple[int, int]) -> str:
+        value, decimals = self.values.item(cell), self._decimals
+        if 0 < abs(value) < 0.5 * 10**-decimals:  # It is not passed off as 0.
+            return format_short(value, decimals)
+        return cell_text(value, self._characters, decimals)
+
     def look(self, cell: tuple[int, int]) -> Look:
-        (row, column), value, size = cell, self.values.item(cell), self._text_size
+        (row, column), size = cell, self._text_size
         if fault := self._faults.get(cell):
             bad = tone_colour("bad")
             return Look(fault[0].strip() or "?", size, bad, tone_colour("bad_soft"), QPen(bad, 2))
-        text = cell_text(value, self._characters, self._decimals)
-        if 0 < abs(value) < 0.5 * 10**-self._decimals:  # It is not passed off as 0.
-            text = format_short(value, self._decimals)
         lit = any(t <= row < b and left <= column < right for t, left, b, right in self._lit_blocks)
         if cell == self.cell and self.hasFocus():
             edge = QPen(tone_colour("accent"), 2)
@@ -295,17 +310,14 @@ class MatrixEditor(Matrix):
             tone = "outline" if self.shown.tone == "ink" else self.shown.tone
             edge = QPen(tone_colour(tone, 0.7), 1)
         ground = tone_colour("highlight" if lit else "surface")
-        return Look(text, size, tone_colour("ink"), ground, edge)
-
-    def _inside_cursor(self) -> QRect:
-        """The part of the cursor's cell that is clear of its rounded edge."""
-        return self.cell_rect(*self.cell).adjusted(4, 4, -4, -4)
+        return Look(self._text(cell), size, tone_colour("ink"), ground, edge)
 
     def paint_data(self, painter: QPainter, exposed: QRect) -> None:
-        if exposed == self._inside_cursor():  # Just the number changed. Edges are slow.
-            look = self.look(self.cell)
-            painter.fillRect(exposed, look.ground)
-            write_in(painter, exposed.adjusted(-1, 0, 1, 0), look.text, look.ink, look.size)
+        retyped, self._retyped = self._retyped, QRect()
+        if exposed == retyped and not self._lit_blocks:  # Rounded edges are slow.
+            painter.fillRect(exposed, tone_colour("surface"))
+            box = exposed.adjusted(-1, 0, 1, 0)
+            write_in(painter, box, self._text(self.cell), "ink", self._text_size)
         else:
             super().paint_data(painter, exposed)
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from alg_desktop.nn.ops import Array, Mask
+from alg_desktop.numbers.ranges import Limits
 from alg_desktop.ui import theme
 from alg_desktop.ui.theme import tone_colour
 
@@ -28,6 +29,12 @@ class ColourScale:
     pixels: NDArray[np.uint32]  # as QImage's RGB32
     fills: list[QColor]  # the same colours
     inks: list[QColor]  # a readable text colour for each level
+
+    @cached_property
+    def ink_levels(self) -> list[int]:
+        """For each level, the first that has its ink."""
+        first: dict[int, int] = {}
+        return [first.setdefault(ink.rgb(), level) for level, ink in enumerate(self.inks)]
 
     def levels(self, values: Array, limit: float, within: bool = False) -> NDArray[np.uint8]:
         """`within` promises that no value is off the scale."""
@@ -57,16 +64,16 @@ def _colour_scale(signed: bool, colours: theme.Colours) -> ColourScale:
     return ColourScale(signed, np.array([each.rgb() for each in fills], np.uint32), fills, inks)
 
 
-def extremes(values: Array) -> tuple[float, float]:
+def extremes(values: Array) -> Limits:
     """The least and the greatest. On a small array, `min` and `max` take several times as long."""
     return values.item(values.argmin()), values.item(values.argmax())
 
 
-def unmasked(values: Array) -> tuple[Array, Mask | None, float]:
+def unmasked(values: Array, ends: Limits) -> tuple[Array, Mask | None, float]:
     """The values with 0 for each -inf, where those are, and the largest size of the rest."""
-    low, high = extremes(values)
+    low, high = ends
     if low != -math.inf:
-        return values, None, max(-low, high)
+        return values, None, high if high > -low else -low
     masked = values == -math.inf
     values = np.where(masked, 0, values)
     return values, masked, max(map(abs, extremes(values)))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QBuffer, QLineF, QRect, QRectF
-from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
+from PySide6.QtCore import QBuffer, QLineF, QRect, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPen
 
 from alg_desktop import files
 from alg_desktop.errors import InputError
@@ -30,6 +30,40 @@ class Pixels:
         rows = changed_rows((levels != self._levels).tobytes(), levels.shape[1])
         self._levels, band = levels, slice(rows.start, rows.stop)
         self._colours.take(levels[band], None, self._array[band], "clip")
+        return rows
+
+    def colour_all(self, levels: Levels) -> bool:
+        """Quicker for a small image, which is repainted whole. Returns whether it changed."""
+        before, self._levels = self._levels, levels
+        self._colours.take(levels, None, self._array, "clip")
+        return levels.tobytes() != before.tobytes()
+
+
+class Tiles:
+    """As `Pixels`, for cells of whole pixels with a gap between them, and at their full size.
+
+    Copying this to the screen is quicker than enlarging an image and ruling lines across it.
+    """
+
+    def __init__(
+        self, colours: NDArray[np.uint32], shape: tuple[int, ...], cell: QSize, gap: QColor
+    ) -> None:
+        (rows, columns), width, height = shape, cell.width(), cell.height()
+        self._colours, self._levels = colours, np.full(shape, -1)
+        self._lines = np.full((rows, columns, width), gap.rgb(), np.uint32)  # one for each row
+        self._array = np.full((rows, height, columns * width), gap.rgb(), np.uint32)
+        across, down = columns * width, rows * height
+        self.image = QImage(self._array.data, across, down, 4 * across, QImage.Format.Format_RGB32)
+
+    def colour(self, levels: Levels) -> range:
+        """Returns the rows that now look different."""
+        rows = changed_rows((levels != self._levels).tobytes(), levels.shape[1])
+        self._levels, band = levels, slice(rows.start, rows.stop)
+        lines = self._lines[band]
+        lines[..., 1:] = self._colours.take(levels[band], mode="clip")[..., None]
+        lines[:, 0, 0] = lines[:, 0, 1]  # There is no gap before the first column, or row.
+        self._array[band, 1:] = lines.reshape(len(lines), 1, self._array.shape[2])
+        self._array[0, 0] = self._array[0, 1]
         return rows
 
 

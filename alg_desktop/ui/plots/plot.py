@@ -28,6 +28,7 @@ from alg_desktop.ui.plots.latex import copy_latex
 from alg_desktop.ui.plots.palette import ground_colour
 from alg_desktop.ui.plots.table import TableTwin
 from alg_desktop.ui.theme import px
+from alg_desktop.ui.widgets.keys import ARROW_STEPS
 from alg_desktop.ui.widgets.painting import paint_box
 
 if TYPE_CHECKING:
@@ -47,25 +48,25 @@ class Plot(QWidget):
     refused = Signal(str)  # why an entry was not taken
     finished = Signal()  # the end of one undoable edit
 
-    twin: TableTwin | None = None
-    zoom_view: "ZoomView | None" = None
     zoomable = False  # whether it holds more than it can show at its size
-    in_zoom_view = False
     always_in_zoom_view = False  # even when zoomed right out
     frames_zoom_view = False  # whether that covers just `data_area`, inside the plot's own frame
     has_children = False  # whether `arrange` moves widgets, and so cannot wait for a paint
     rings_focus = True  # False for a plot that marks the focus on a cell or a handle instead
     table_elsewhere: Callable[[], None] | None = None  # shows the twin apart from the plot
-    covers_data_area = False  # whether `paint_data` paints every pixel of it
-    drawing_vectors = False
-    _arranged = _blank_for_now = False
 
     def __init__(self, caption: Caption, height: int = 170) -> None:
         super().__init__()
         self.caption = caption
         self.data_area = QRect()
+        # Each edit reads these, and PySide finds a class's attributes five times more slowly.
+        self.twin: TableTwin | None = None
+        self.zoom_view: ZoomView | None = None
+        self.covers_data_area = False  # whether `paint_data` paints every pixel of it
+        self.pictured = False  # while it is drawn for a file or the clipboard, with no selection
+        self.in_zoom_view = self.drawing_vectors = False
+        self._arranged = self._blank_for_now = self._keyboard_focus = False
         self._preferred_height = height
-        self._keyboard_focus = False
         self.setAccessibleName(caption.title)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -131,11 +132,6 @@ class Plot(QWidget):
             self.data_area = self.arrange(room)
             if self.zoom_view is not None and self.in_zoom_view:
                 self.zoom_view.place(self.data_area if self.frames_zoom_view else room)
-
-    @property
-    def pictured(self) -> bool:
-        """Whether it is being drawn for a file or the clipboard, which get no selection."""
-        return bool(self.property("pictured"))
 
     # For users.
 
@@ -283,14 +279,21 @@ class Plot(QWidget):
             event.ignore()  # The wheel alone scrolls the page.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (self._shared_key_pressed(event) or self.key_pressed(event)):
+            event.ignore()
+
+    def _shared_key_pressed(self, event: QKeyEvent) -> bool:
+        if event.key() in ARROW_STEPS:  # They repeat while held, so they are let by first.
+            return False
         if event.matches(QKeySequence.StandardKey.Copy):
             saving.copy_numbers(self.numbers())
         elif event.key() == Qt.Key.Key_T and not event.modifiers():
             self.toggle_table()
         elif self.zoomable and event.text() in _ZOOMS:
             self.zoom(_ZOOMS[event.text()])
-        elif not self.key_pressed(event):
-            event.ignore()
+        else:
+            return False
+        return True
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.show_menu(event.globalPos())

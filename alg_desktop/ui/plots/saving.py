@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QMargins, QPoint, QRect, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -113,13 +114,14 @@ def unmarked(widget: QWidget) -> Iterator[None]:
     focused, family = widget.window().focusWidget(), [widget, *widget.findChildren(QWidget)]
     if focused is not None and focused in family:
         focused.clearFocus()
-    for each in family:
-        each.setProperty("pictured", True)
+    marked: list[Any] = [each for each in family if hasattr(each, "pictured")]
+    for each in marked:
+        each.pictured = True
     try:
         yield
     finally:
-        for each in family:
-            each.setProperty("pictured", None)
+        for each in marked:
+            each.pictured = False
         if focused is not None and focused.isVisible():
             focused.setFocus()
 

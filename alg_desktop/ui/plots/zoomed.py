@@ -19,8 +19,8 @@ from alg_desktop.numbers.thinning import thinned
 from alg_desktop.ui.plots.bar_layouts import BarData
 from alg_desktop.ui.plots.grid import Grid
 from alg_desktop.ui.plots.lettering import lettering, text_width, write_in
-from alg_desktop.ui.plots.numerals import numbers_fit, shared_decimals
-from alg_desktop.ui.plots.palette import MASKED, ColourScale, Levels
+from alg_desktop.ui.plots.numerals import numbers_fit, shared_form
+from alg_desktop.ui.plots.palette import MASKED, ColourScale, Levels, extremes
 from alg_desktop.ui.plots.zoom_view import ZoomView
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.painting import paint_box
@@ -29,11 +29,10 @@ from alg_desktop.ui.widgets.painting import paint_box
 class _Plot(Protocol):
     cell: tuple[int, int]
     has_selection: bool
+    pictured: bool
 
     @property
     def values(self) -> Array: ...
-    @property
-    def pictured(self) -> bool: ...
     def click_cell(self, row: int, column: int) -> None: ...
 
 
@@ -156,7 +155,7 @@ class ZoomedHeatmap(_Zoomed):
         plot, (rows, columns) = self._plot, self._cells()
         needed = max(0, math.ceil(1 - math.log10(plot.limit)))
         seen = plot.values[rows.start : rows.stop, columns.start : columns.stop]
-        decimals = shared_decimals(seen, characters, min(max(4, needed), 8))
+        decimals, _ = shared_form(seen, extremes(seen), characters, min(max(4, needed), 8))
         if decimals < needed and characters < 10:
             return
         for row, column in product(rows, columns):

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Signal
-from PySide6.QtGui import QWhatsThisClickedEvent
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from alg_desktop.errors import InputError
@@ -97,16 +96,13 @@ class Screens(QStackedWidget):
         context.head_requested.connect(lambda *head: self.visit(WORKBENCH).open_head(*head))
         context.lab_requested.connect(lambda link: self.visit(LAB).open_link(link))
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QWhatsThisClickedEvent):
-            return super().event(event)
+    def open_lab_link(self, address: str) -> None:
         from alg_desktop.interpret.links import LabLink
 
-        try:  # A `lab:` link was followed in some text on a screen.
-            self.context.lab_requested.emit(LabLink.parse(event.href()))
+        try:
+            self.context.lab_requested.emit(LabLink.parse(address))
         except InputError as error:
             self.context.message.emit(str(error))
-        return True
 
     def visit(self, destination: ScreenEntry[Built]) -> Built:
         """Bring a screen to the front, and return it."""

@@ -23,6 +23,7 @@ from alg_desktop.ui.shell.navigation import Screens
 from alg_desktop.ui.shell.rail import Rail
 from alg_desktop.ui.widgets.dialogs import ask, attempt, local_files, tell
 from alg_desktop.ui.widgets.focus import tab_onward
+from alg_desktop.ui.widgets.lab_link import LabLinkEvent
 from alg_desktop.ui.widgets.layouts import column, holding, row
 
 _UNSAVED = (
@@ -118,6 +119,10 @@ class MainWindow(QMainWindow):
             if self.store.changed_elsewhere():
                 self.context.tutor.refresh()
             self.context.progress_changed.emit()
+
+    def customEvent(self, event: QEvent) -> None:
+        if isinstance(event, LabLinkEvent):
+            self.screens.open_lab_link(event.address)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)  # the main key, and the keypad's
 CTRL_ENTER = "Ctrl+Return; Ctrl+Enter"
 ARROW_STEPS = {  # down, across
@@ -18,7 +19,7 @@ ARROW_STEPS = {  # down, across
 
 def stride(event: QKeyEvent) -> int:
     """Shift makes any step ten times as long."""
-    return 10 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
+    return 10 if _SHIFT in event.modifiers() else 1
 
 
 def on_keys(widget: QWidget, keys: str, act: Callable[[], object], inside: bool = False) -> None:

@@ -22,7 +22,6 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCursor,
     QTextDocument,
-    QWhatsThisClickedEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
@@ -36,6 +35,7 @@ from alg_desktop.ui.text.document import Positions, TextStyle, append_markdown, 
 from alg_desktop.ui.text.formulas import FORMULA, OBJECT_CHARACTER, TEX, TRAIL, FormulaObject
 from alg_desktop.ui.text.pictures import PICTURE, PictureObject
 from alg_desktop.ui.theme import FontRole
+from alg_desktop.ui.widgets.lab_link import LabLinkEvent
 
 _SELECTING = Qt.KeyboardModifier.ShiftModifier
 
@@ -105,9 +105,8 @@ class _MarkdownView(QTextBrowser):
 
     def _follow(self, address: QUrl) -> None:
         if address.scheme() == "lab":
-            # Qt passes this kind of event up through the parents, until the screens take it.
-            link = QWhatsThisClickedEvent(bytes(address.toEncoded().data()).decode())
-            QCoreApplication.sendEvent(self, link)
+            link = LabLinkEvent(bytes(address.toEncoded().data()).decode())
+            QCoreApplication.sendEvent(self.window(), link)
         elif address.scheme():
             open_address(address)
         else:

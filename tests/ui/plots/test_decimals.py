@@ -8,12 +8,15 @@ from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.latex import as_latex
 from alg_desktop.ui.plots.matrix_editor import MatrixEditor
-from alg_desktop.ui.plots.numerals import shared_decimals
+from alg_desktop.ui.plots.numerals import shared_form
+from alg_desktop.ui.plots.palette import extremes
 
 
 def test_the_widest_number_sets_the_decimals():
     values = np.array([[0.126, -0.1, 0.64, -np.inf]])
-    assert [shared_decimals(values, room, 3) for room in (6, 5, 4, 2)] == [3, 2, 1, 0]
+    ends = extremes(values)
+    forms = [shared_form(values, ends, room, 3) for room in (6, 5, 4, 2)]
+    assert forms == [(3, 6), (2, 5), (1, 4), (0, 1)]
 
 
 @pytest.mark.parametrize(

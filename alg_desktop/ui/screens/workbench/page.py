@@ -37,7 +37,7 @@ class Page(QWidget):
         self.setLayout(column(self._compare, (self.area, 1), self._controls, foot))
         self._compare.hide()
         self._pinned = False
-        workspace.changed.connect(self._show_pin)
+        workspace.status_changed.connect(self._show_pin)
         self._show_pin()
 
     def first_stop(self) -> QWidget | None:

@@ -56,7 +56,6 @@ class WorkbenchScreen(Screen):
         self._page: Page  # from the first `open_view` on
         self._one_head, self._two_heads = sentence_scene(), two_heads_scene()
         self._toy: Workspace | None = None
-        self._tool_state: object = None
 
         self._switch = Segmented("View", {name: entry.title for name, entry in VIEWS.items()})
         self._switch.changed.connect(self.open_view)
@@ -72,7 +71,7 @@ class WorkbenchScreen(Screen):
         saved = context.store.setting("workbench.view")
         self.open_view(saved if saved in tuple(VIEWS) else "query")
         for workspace in (self.open_scenes.query, self.open_scenes.sequence):
-            workspace.changed.connect(self._show_tool_state)
+            workspace.status_changed.connect(self._show_tool_state)
 
     @property
     def view(self) -> View:
@@ -145,7 +144,7 @@ class WorkbenchScreen(Screen):
         if (scene := VIEWS[name].scene) == "toy":
             if self._toy is None:
                 self._toy = Workspace(self, Learner().scene)
-                self._toy.changed.connect(self._show_tool_state)
+                self._toy.status_changed.connect(self._show_tool_state)
             return self._toy
         if scene != "either":
             open_scenes.latest = scene
@@ -223,13 +222,9 @@ class WorkbenchScreen(Screen):
 
     def _show_tool_state(self) -> None:
         workspace = self._page.workspace
-        history = workspace.history
-        state = (history.can_undo, history.can_redo, workspace.pinned is not None)
-        if state != self._tool_state:
-            self._tool_state = state
-            self._undo.setEnabled(state[0])
-            self._redo.setEnabled(state[1])
-            self._pin.setChecked(state[2])
+        self._undo.setEnabled(workspace.history.can_undo)
+        self._redo.setEnabled(workspace.history.can_redo)
+        self._pin.setChecked(workspace.pinned is not None)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0)

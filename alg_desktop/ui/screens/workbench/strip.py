@@ -21,8 +21,6 @@ class Strip(QFrame):
         self._clear = icon_button("cross", "Clear the selection", self._dismiss)
         self.setLayout(row((self.words, 1), self._remedy, self._clear, margins=(14, 7, 8, 7)))
         self._shown: object = None
-        self._idle_point: tuple[Span, ...] | None = None  # None under a problem or a selection
-        view.workspace.changed.connect(self._follow_change)
         view.workspace.status_changed.connect(self._refresh)
         self._refresh()
 
@@ -36,17 +34,11 @@ class Strip(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _follow_change(self) -> None:
-        workspace = self._workspace
-        if workspace.explanation is not None or workspace.point != self._idle_point:
-            self._refresh()
-
     def _refresh(self) -> None:
         if self._shown is not None and not self.isVisible():
             return
         workspace = self._workspace
         problem, explanation = workspace.problem, workspace.explanation
-        self._idle_point = None if problem or explanation else workspace.point
         if problem is not None:
             self.words.say(Span(problem.message, "bad", verbatim=True))
         elif workspace.busy:

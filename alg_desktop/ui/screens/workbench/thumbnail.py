@@ -19,6 +19,7 @@ from alg_desktop.ui.plots.palette import (
     MASKED,
     Levels,
     colour_scale,
+    extremes,
     ground_colour,
     unmasked,
     without_outliers,
@@ -48,14 +49,14 @@ class _Picture:
 
     def show(self, values: Array, limit: float | None, allowed: Mask | None) -> bool:
         """Returns whether it now looks different."""
-        return bool(self.pixels.colour(self._levels(values, limit, allowed)))
+        return self.pixels.colour_all(self._levels(values, limit, allowed))
 
     def _levels(self, values: Array, limit: float | None, allowed: Mask | None) -> Levels:
         crowded, weights = self._is_crowded, self._weights
         self.drawn_from = values, limit, weights, allowed
         if crowded:
             values = thinned(values, *self._room, peaks=weights)
-        values, hidden, largest = unmasked(values)
+        values, hidden, largest = unmasked(values, extremes(values))
         if allowed is not None:
             hidden = ~thinned(allowed, *self._room, peaks=True)
             if crowded and weights:  # A causal mask's first rows would blank the rest.
@@ -73,7 +74,7 @@ class Thumbnail(QAbstractButton):
         super().__init__()
         self._tone = tone or "ink"
         self._label = self._shape = ""
-        self._is_low = False
+        self._is_low = self.pictured = False
         self._size = (1, 1)
         self._lit: Sequence[Block] = ()
         self._picture: _Picture | None = None
@@ -160,7 +161,7 @@ class Thumbnail(QAbstractButton):
             self._paint_card(painter, self._place_picture())
         if picture is not None:
             painter.drawImage(picture.area, picture.pixels.image)
-            if self._lit and not self.property("pictured"):
+            if self._lit and not self.pictured:
                 self._paint_lit(painter, picture.area)
         painter.end()
 

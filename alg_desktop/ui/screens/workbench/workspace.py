@@ -29,7 +29,7 @@ class Problem:
 class Workspace(QObject):
     changed = Signal()  # the numbers, the selection or the pin
     edited = Signal()  # the scene itself, or a gesture on it has ended
-    status_changed = Signal()  # the problem, or whether it is busy
+    status_changed = Signal()  # what stands round the plots: undo, the pin, the strip's words
 
     def __init__(self, parent: QObject, default: Scene, saved: Scene | None = None) -> None:
         super().__init__(parent)
@@ -45,6 +45,7 @@ class Workspace(QObject):
         self.problem: Problem | None = None
         self.busy = False  # A large scene's numbers are being worked out.
         self._gradients_tried: Stages | None = None
+        self._status: object = None
         self._remedy: Change | None = None
         self._waiting: tuple[Change, Hashable] | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -83,12 +84,11 @@ class Workspace(QObject):
         def finish(_result: None) -> None:
             self.busy, self._gradients_tried = False, stages if gradients else None
             self._explain()
-            self.changed.emit()
-            self.status_changed.emit()
+            self._announce()
 
         self.busy = True
         in_background(self, work, finish)
-        self.status_changed.emit()
+        self._announce_status()
 
     def edit(self, scene: Scene, gesture: Hashable | None = None) -> None:
         """Raises `InputError`, and changes nothing, if the scene would overflow."""
@@ -103,7 +103,7 @@ class Workspace(QObject):
         try:
             self.edit(change(self.scene), gesture)
         except InputError as error:
-            self.changed.emit()  # The control that asked goes back to what is true.
+            self._announce()  # The control that asked goes back to what is true.
             self.report(str(error))
         else:
             self.report("")
@@ -169,7 +169,7 @@ class Workspace(QObject):
         if cell is not None and cell.stage in PER_HEAD:
             self.head = cell.head
         self._explain()
-        self.changed.emit()
+        self._announce()
 
     def look_at(self, *, head: int | None = None, row: int | None = None) -> None:
         self.head = self.head if head is None else head
@@ -182,7 +182,7 @@ class Workspace(QObject):
 
     def show_change(self, shown: bool) -> None:
         self.shows_change = shown
-        self.changed.emit()
+        self._announce()
 
     def swap_with_pin(self) -> None:
         if self.pinned is not None:
@@ -214,10 +214,20 @@ class Workspace(QObject):
         return np.where(np.isfinite(change), change, -np.inf), True
 
     def report(self, message: str) -> None:
-        problem = Problem(message, self._remedy) if message else None
+        self.problem = Problem(message, self._remedy) if message else None
         self._remedy = None
-        if problem != self.problem:
-            self.problem = problem
+        self._announce_status()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self._announce_status()
+
+    def _announce_status(self) -> None:
+        """Most edits change none of it. A selection's arithmetic and a pin follow every one."""
+        history, is_marked = self.history, bool(self.selection or self.pinned)
+        status = history.can_undo, history.can_redo, self.point, self.problem, self.busy, is_marked
+        if is_marked or status != self._status:
+            self._status = status
             self.status_changed.emit()
 
     def _apply_waiting(self) -> None:
@@ -237,7 +247,7 @@ class Workspace(QObject):
         heads, queries = stages.scene.heads, stages.scene.query_count
         self.head, self.row = min(self.head, heads - 1), min(self.row, queries - 1)
         self._explain()
-        self.changed.emit()
+        self._announce()
         self.edited.emit()
 
     def _explain(self) -> None:

@@ -40,6 +40,7 @@ class Binding:
     title: str
     one_head: bool  # whether it shows only one head's columns of a side-by-side stage
     head: int | None = None  # None follows the workspace
+    place: tuple[int, range | None] = (0, None)  # the head and the columns that it now shows
 
 
 class View(QWidget):
@@ -245,6 +246,7 @@ class View(QWidget):
         self._live = [each for each in self.bindings.values() if each.plot.isVisibleTo(self)]
         self._live_editors = {n: e for n, e in self.editors.items() if e.isVisibleTo(self)}
         for each in self._live:
+            each.place = self._place(each)
             columns = stages.key_names if each.stage in PER_HEAD else ()
             each.plot.set_labels(self.row_names(each.stage), columns)
             joined = not each.one_head and is_side_by_side(each.stage)
@@ -261,11 +263,13 @@ class View(QWidget):
 
     def _fill(self, binding: Binding, marking: bool) -> None:
         workspace, plot, stage = self.workspace, binding.plot, binding.stage
-        head, columns = self._place(binding)
+        head, columns = binding.place
         values, is_change = workspace.shown_matrix(stage, head)
+        if columns is not None:
+            values = values[:, columns.start : columns.stop]
         if stage in ZERO_WHERE_MASKED:
             plot.set_allowed(None if is_change else workspace.stages.trace.allowed)
-        plot.set_values(_columns(values, columns), None if is_change else self.limits.get(stage))
+        plot.set_values(values, None if is_change else self.limits.get(stage))
         if marking:
             plot.is_change = is_change
             plot.set_weights(stage == "weights" and not is_change)
@@ -284,7 +288,3 @@ class View(QWidget):
             self.workspace.row = row
         start = columns.start if columns else 0
         self.workspace.select(Cell(binding.stage, row, start + column, head))
-
-
-def _columns(values: Array, columns: range | None) -> Array:
-    return values if columns is None else values[:, columns.start : columns.stop]

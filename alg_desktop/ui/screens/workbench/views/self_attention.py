@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from alg_desktop.attention import Scene
 from alg_desktop.attention.scene import DIRECT_INPUTS, PROJECTED_INPUTS
@@ -46,10 +46,13 @@ class SelfAttentionView(FlowView):
         self.lines.selected.connect(lambda row: workspace.look_at(row=row))
         self.extras = {"bars": self.hidden(self.bars), "lines": self.hidden(self.lines)}
         self._paste = button("Paste a mask", self._paste_mask)
+        self._with_lines = QCheckBox("Token lines")
+        self._with_lines.setFocusPolicy(self._all.focusPolicy())
+        self._with_lines.toggled.connect(lambda: self.go_to(self.stage))
         self.controls = self._make_controls()
-        self.unpictured.append(self._paste)
+        self.unpictured += [self._paste, self._with_lines]
         self._described: object = None
-        self.assemble(tools=[self._paste])
+        self.assemble(tools=[self._paste, self._with_lines])
 
     def _sizes_bar(self) -> QWidget:
         def stepper(size: str, text: str, noun: str) -> SizeStepper:
@@ -83,10 +86,13 @@ class SelfAttentionView(FlowView):
         return holding(column(FlowLayout(*shown, sizes.heading, spacing=12), sizes, spacing=2))
 
     def flow(self, scene: Scene) -> tuple[Sequence[Step], Places, Places]:
-        return forward_steps(scene), forward_line(scene), forward_board(scene)
+        board = forward_board(scene, self._with_lines.isChecked())
+        return forward_steps(scene), forward_line(scene), board
 
     def beside(self, stage: str) -> Sequence[str]:
-        return ("bars", "lines") if stage == "weights" else ()
+        if stage != "weights":
+            return ()
+        return ("bars", "lines") if self._with_lines.isChecked() else ("bars",)
 
     def paste(self) -> None:
         focused, masked = self.focusWidget(), self.plots["masked"]
@@ -122,6 +128,8 @@ class SelfAttentionView(FlowView):
         self.plots["weights"].decimals = 2 if self._all.isChecked() or scene.key_count > FEW else 3
         super().restructure(scene)
         self._paste.setVisible(self.stage == "masked")
+        self._with_lines.setVisible(self._all.isChecked() or self.stage == "weights")
+        self._with_lines.setText("Bars and lines" if self._all.isChecked() else "Token lines")
 
     def colour_limits(self) -> dict[str, float | None]:
         # One colour scale for all three lets scaling be seen, unless it would wash them out.
@@ -144,4 +152,5 @@ class SelfAttentionView(FlowView):
             whose = f"“{label_at(queries, row)[:20]}”" if queries else f"query {row + 1}"
             self.bars.set_caption(note=f"{'every key is masked ' * blind}for {whose}")
         self.fill_bars(self.bars, keys)
-        self.lines.set_weights(stages.trace.weights[workspace.head], queries, keys, row)
+        if not self.lines.isHidden():
+            self.lines.set_weights(stages.trace.weights[workspace.head], queries, keys, row)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alg_desktop.nn.ops import Array
-from alg_desktop.numbers.ranges import round_limit
+from alg_desktop.numbers.ranges import Limits, round_limit
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.palette import MASKED, ColourScale, Levels, colour_scale
 
@@ -29,7 +29,7 @@ class StageTable(Heatmap):
         pixels = np.concatenate([signed.pixels, shares.pixels])
         return ColourScale(True, pixels, signed.fills + shares.fills, signed.inks + shares.inks)
 
-    def levels(self, shown: Array, given_limit: float | None, least: float) -> Levels:
+    def levels(self, shown: Array, ends: Limits, given_limit: float | None, least: float) -> Levels:
         finite = np.where(np.isfinite(shown), shown, 0)
         self.limit = round_limit(float(abs(finite if self.is_change else finite[:, :2]).max()))
         self.limit = max(self.limit, least)
