@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from alg_desktop.course import model
 from alg_desktop.course.problems import Places, refusal
@@ -81,7 +80,7 @@ class JsonReader:
 
     def _concept(self, table: Table, alternates: dict[str, list[model.Alternate]]) -> model.Concept:
         concept_id = table.text("id", None)
-        table = replace(table, name=f"the concept {concept_id}")
+        table = table._replace(name=f"the concept {concept_id}")
         lesson = table.table("lesson")
         position = table.numbers("position")
         concept = model.Concept(

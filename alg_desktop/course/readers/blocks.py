@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from alg_desktop.course.problems import excerpt, refusal
@@ -28,8 +27,7 @@ class Text(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     name: str
     argument: str
     body: str

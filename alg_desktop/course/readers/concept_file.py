@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
@@ -178,8 +178,7 @@ class _ConceptBuilder:
         options: list[str] = []
         if braces := _STEP_OPTIONS.search(title):
             title, options = title[: braces.start()].rstrip(), braces[1].split()
-        words = re.findall(r"\w+", unicodedata.normalize("NFC", title.lower()))
-        step_id = "-".join(words)[:60] or f"step-{number}"
+        step_id = None
         slips: tuple[str, ...] = ()
         for option in options:
             if option.startswith("#"):
@@ -189,6 +188,9 @@ class _ConceptBuilder:
             elif option not in ("deep", "core"):
                 message = f"A step's braces hold #id, deep and slips=a,b, but not {option}."
                 raise self._refusal(message, line)
+        if step_id is None:
+            words = re.findall(r"\w+", unicodedata.normalize("NFC", title.lower()))
+            step_id = "-".join(words)[:60] or f"step-{number}"
         blocks: dict[str, list[Block]] = {name: [] for name in _STEP_BLOCKS}
         for block in draft.blocks:
             same = blocks[block.name]
@@ -303,7 +305,7 @@ class _ConceptBuilder:
         """From its first ask: on, the block is a question."""
         asks = _QUESTION_START.search(block.body)
         start = asks.start() if asks else len(block.body)
-        fields = replace(block, body=block.body[:start]).fields(
+        fields = block._replace(body=block.body[:start]).fields(
             ("tex", "aloud"), needed=("tex", "aloud")
         )
         tex, aloud = fields["tex"][0], fields["aloud"][0]

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 from alg_desktop.course.model import (
     PLAYGROUNDS,
@@ -58,17 +57,20 @@ class FolderReader:
         settings = self._settings()
         sources = [self._source(table) for table in settings.tables("source")]
         concepts: list[Concept] = []
+        pictured: list[Concept] = []  # those worth searching for pictures
         edges: list[Edge] = []
         problems: list[Problem] = []
         for concept_id, file in self._concept_files(settings.texts("order")):
             try:
-                concept, its_edges = read_concept(concept_id, self._text(file), file, self.places)
+                text = self._text(file)
+                concept, its_edges = read_concept(concept_id, text, file, self.places)
             except CourseError as error:
                 problems += error.problems
             except FileNotFoundError:
                 problems.append(Problem("This is no longer there, or is not a file.", file))
             else:
                 concepts.append(concept)
+                pictured += [concept] * ("![" in text)
                 edges += its_edges
         if problems:
             raise CourseError(problems)
@@ -87,7 +89,7 @@ class FolderReader:
             goal=settings.text("goal"),
             concepts=tuple(concepts),
             edges=tuple(edges),
-            pictures=self._pictures(concepts),
+            pictures=self._pictures(pictured),
             sources=(*sources, *implied_sources(concepts, sources)),
             destinations=tuple(map(self._destination, settings.tables("destination"))),
         )
@@ -228,7 +230,7 @@ def _with_licence_key(table: Table) -> Table:
     if "licence" in table.values:
         return table
     values = {"licence" if key == "license" else key: each for key, each in table.values.items()}
-    return replace(table, values=values)
+    return table._replace(values=values)
 
 
 def _same_name(names: list[str], *wanted: str) -> str:

@@ -3,8 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from alg_desktop.course.limits import MAX_NESTING
 from alg_desktop.course.problems import CourseError, excerpt, near_miss, refusal
@@ -42,8 +41,10 @@ class JsonObject(dict[str, Any]):
     line = 0  # on which it opens
 
 
-@dataclass(frozen=True)
-class Table:
+_KEY = re.compile(r"""^[ \t\[]*["']?([^\s"'=\]]+)""", re.MULTILINE)
+
+
+class Table(NamedTuple):
     values: dict[str, Any]
     file: str
     name: str = ""  # for messages, such as "entry 2 of steps"
@@ -51,8 +52,7 @@ class Table:
     line: int = 0  # where the table starts, which is the first line of `toml`
 
     def line_of(self, key: str) -> int:
-        pattern = r"""^[ \t\[]*["']?([^\s"'=\]]+)"""
-        for match in re.finditer(pattern, self.toml, re.MULTILINE):
+        for match in _KEY.finditer(self.toml):
             if match[1] == key:
                 return self.line + self.toml.count("\n", 0, match.start())
         return self.line
@@ -127,7 +127,7 @@ class Table:
         before, *texts = re.split(rf"(?m)^(?=[ \t]*\[\[[ \t]*{key}[ \t]*\]\])", self.toml)
         sections, line = [], self.line + before.count("\n")
         for text in texts:
-            sections.append(replace(self, toml=text, line=line))
+            sections.append(self._replace(toml=text, line=line))
             line += text.count("\n")
         return sections
 

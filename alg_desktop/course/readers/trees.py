@@ -6,6 +6,7 @@ Names use forward slashes. Hidden files and an editor's leftovers are not listed
 import os
 import posixpath
 import re
+import stat
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,6 +36,7 @@ class FolderTree:
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
         self._bytes_left = files.MAX_BYTES
+        self._folders: dict[str, Path] = {}  # Resolving each file's path is slow.
 
     def names(self, folder: str | None = None) -> list[str]:
         """The files directly in `folder` ("" is the top), or by default all of them."""
@@ -54,23 +56,41 @@ class FolderTree:
         return []
 
     def read(self, name: str) -> bytes:
-        # Resolving also catches a symbolic link that points out of the folder.
-        path = None if leaves_its_folder(name) else Path(os.path.realpath(self._root / name))
-        if path is None or not path.is_relative_to(self._root):
-            raise InputError(f"{name} lies outside the folder, so it is not read.")
         try:
-            if not path.is_file():
-                raise FileNotFoundError(name)
-            size = path.stat().st_size
-        except FileNotFoundError:
-            raise
+            path, facts = self._find(name)
+        except (FileNotFoundError, NotADirectoryError):
+            raise FileNotFoundError(name) from None
         except OSError as error:
             raise InputError(f"{name[:200]} cannot be read: {error.strerror}.") from None
-        self._bytes_left -= size
+        if not stat.S_ISREG(facts.st_mode):
+            raise FileNotFoundError(name)
+        self._bytes_left -= facts.st_size
         if self._bytes_left < 0:
             raise InputError(f"With {name}, the folder's files pass {_LIMIT}.")
         # Reading allocates as much as its limit, so keep the limit close to the file's size.
-        return files.read_bytes(path, size + 2**16)
+        return files.read_bytes(path, facts.st_size + 2**16)
+
+    def _find(self, name: str) -> tuple[Path, os.stat_result]:
+        folder, file = os.path.split(name)
+        if leaves_its_folder(name):
+            raise _outside(name)
+        if folder not in self._folders:
+            self._folders[folder] = self._resolved(self._root / folder, name)
+        path = self._folders[folder] / file
+        if stat.S_ISLNK((facts := path.lstat()).st_mode):
+            path = self._resolved(path, name)
+            facts = path.stat()
+        return path, facts
+
+    def _resolved(self, path: Path, name: str) -> Path:
+        """Resolving catches a link that points out of the folder."""
+        if not (path := Path(os.path.realpath(path))).is_relative_to(self._root):
+            raise _outside(name)
+        return path
+
+
+def _outside(name: str) -> InputError:
+    return InputError(f"{name} lies outside the folder, so it is not read.")
 
 
 class ZipTree:

@@ -20,6 +20,7 @@ _MAX_RECENT = 8
 _MAX_WATCHED = 6000
 _COURSE_FILES = (".md", ".markdown", ".toml", ".txt", *pictures.SUFFIXES)
 _SETTLE_MS = 250  # An editor saves in several steps.
+_CHECK_AFTER_MS = 250  # Verifying shares the interpreter, so the map is arranged and painted first.
 
 
 class Courses(QObject):
@@ -37,8 +38,10 @@ class Courses(QObject):
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._settle.timeout.connect(self._reload)
+        self._check_soon = QTimer(self, singleShot=True, interval=_CHECK_AFTER_MS)
+        self._check_soon.timeout.connect(self._check)
         self._adopt(loaded)
-        self._check()
+        self._check_soon.start()
 
     @property
     def recent(self) -> list[Path]:
@@ -65,7 +68,7 @@ class Courses(QObject):
         self._adopt(loaded)
         if not unchanged:
             self.opened.emit()
-        self._check()  # Started any earlier, it would slow the building of the screens.
+        self._check_soon.start()
 
     def _refuse(self, error: InputError) -> None:
         self.busy.emit("")
@@ -102,6 +105,7 @@ class Courses(QObject):
         self._reading.start(lambda _: load_course(path), self._show, self._keep_last_good)
 
     def _keep_last_good(self, error: InputError) -> None:
+        self._check_soon.stop()
         self._checking.cancel()
         problems = error.problems if isinstance(error, CourseError) else (Problem(str(error)),)
         self.problems_found.emit(problems, True)

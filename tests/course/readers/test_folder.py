@@ -10,6 +10,7 @@ from alg_desktop import files
 from alg_desktop.course import model
 from alg_desktop.course.problems import CourseError
 from alg_desktop.course.readers import load_course
+from alg_desktop.course.readers.trees import FolderTree
 from alg_desktop.errors import InputError
 from tests.course.samples import MANIFEST, concept, write_folder
 
@@ -211,6 +212,25 @@ def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
     (folder / "notes.md").symlink_to(tmp_path / "private.md")
     with pytest.raises(InputError, match="outside the folder"):
         load_course(folder)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_linked_folder_is_read_only_if_it_lies_inside(tmp_path):
+    course = tmp_path / "course"
+    for place in (course / "kept", tmp_path / "course-private"):
+        place.mkdir(parents=True)
+        (place / "notes.md").write_bytes(b"words")
+    (course / "in").symlink_to(course / "kept")
+    (course / "out").symlink_to(tmp_path / "course-private")
+    (course / "kept" / "alias.md").symlink_to(course / "kept" / "notes.md")
+    tree = FolderTree(course)
+    assert tree.read("in/notes.md") == tree.read("in/alias.md") == b"words"
+    for _ in range(2):  # Folders are remembered.
+        with pytest.raises(InputError, match="outside the folder"):
+            tree.read("out/notes.md")
+    for absent in ("kept", "kept/", "kept/notes.md/more.md", "nowhere/notes.md"):
+        with pytest.raises(FileNotFoundError):
+            tree.read(absent)
 
 
 @pytest.fixture
