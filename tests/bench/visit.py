@@ -10,12 +10,11 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from alg_desktop import paths
-from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.shell.app import dispose
 from alg_desktop.ui.shell.navigation import LESSON, PRACTICE, REFERENCE, SCREENS, WORKBENCH
-from alg_desktop.ui.shell.quick_start import warm_up
+from alg_desktop.ui.shell.quick_start import builtin_course, warm_up
 from alg_desktop.ui.shell.startup import create_application
 from alg_desktop.ui.shell.window import MainWindow
 from alg_desktop.ui.widgets.basics import Segmented
@@ -40,7 +39,7 @@ def painted_ms(act):
 
 def main():
     create_application()
-    window = MainWindow(ProgressStore(paths.home()), load_course(paths.builtin_course()))
+    window = MainWindow(ProgressStore(paths.home()), builtin_course())
     window.resize(1280, 800)
     window.show()
     driver = Driver(window)

@@ -259,4 +259,5 @@ def _paint_numbers(painter: QPainter, box: QRectF, values: Array, limit: float) 
 
 def _limit(values: Array) -> float:
     """Real models have a few huge entries, which would leave all the others pale."""
-    return (float(np.quantile(np.abs(values), 0.97)) if values.size else 0) or 1.0
+    sizes = np.sort(np.abs(values), axis=None)  # `quantile` would first import NumPy's masks.
+    return (float(sizes[round(0.97 * (len(sizes) - 1))]) if values.size else 0) or 1.0

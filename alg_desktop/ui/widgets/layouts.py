@@ -5,6 +5,7 @@ from typing import Final, Literal, TypeAlias, TypeVar
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QHBoxLayout,
     QLayout,
@@ -85,6 +86,14 @@ class _Scrolling(QScrollArea):
         # Qt loses a resize made while the content is being shown, which would cut lines of text.
         if (content := self.widget()) and (layout := content.layout()):
             layout.setGeometry(content.rect())
+
+
+def own_viewport(area: QAbstractScrollArea) -> QWidget:
+    """Handed Qt's own, PySide loads every kind of widget that it might be, and start-up waits."""
+    viewport = QWidget()
+    viewport.setObjectName("qt_scrollarea_viewport")  # as the style sheet knows it
+    area.setViewport(viewport)
+    return viewport
 
 
 def scrolling(content: QWidget | QLayout, name: str) -> QScrollArea:

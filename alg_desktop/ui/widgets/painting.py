@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from alg_desktop.ui.theme import tone_colour
 
 Paint: TypeAlias = str | QColor  # A text names a tone, or is empty for no paint.
+_NO_BRUSH, _NO_PEN = Qt.BrushStyle.NoBrush, Qt.PenStyle.NoPen
 
 
 def colour_of(paint: Paint) -> QColor:
@@ -15,8 +16,8 @@ def colour_of(paint: Paint) -> QColor:
 
 
 def set_paint(painter: QPainter, fill: Paint = "", edge: Paint = "", width: float = 1) -> None:
-    painter.setBrush(colour_of(fill) if fill else Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(colour_of(edge), width) if edge else Qt.PenStyle.NoPen)
+    painter.setBrush(colour_of(fill) if fill else _NO_BRUSH)
+    painter.setPen(QPen(colour_of(edge), width) if edge else _NO_PEN)
 
 
 def paint_box(

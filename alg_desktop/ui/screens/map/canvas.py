@@ -22,7 +22,7 @@ from alg_desktop.ui.screens.map.drawing import HEADING_HEIGHT, MapDrawing
 from alg_desktop.ui.theme import tone_colour
 from alg_desktop.ui.widgets.basics import button, icon_button, panel
 from alg_desktop.ui.widgets.keys import ARROW_STEPS, ENTER
-from alg_desktop.ui.widgets.layouts import STRETCH, column, row
+from alg_desktop.ui.widgets.layouts import STRETCH, column, own_viewport, row
 from alg_desktop.ui.widgets.painting import paint_box
 
 ZOOM_STEP = 1.25
@@ -44,7 +44,7 @@ class MapCanvas(QAbstractScrollArea):
         self.setAccessibleName("Concept map")
         self.setAccessibleDescription("A picture. The outline lists the same concepts as text.")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
-        self.viewport().setMouseTracking(True)
+        own_viewport(self).setMouseTracking(True)
         self.drawing = MapDrawing(course, _NOT_LAID_OUT)
         self.standing = standing
         self._has_chapters = has_chapters

@@ -24,6 +24,7 @@ from alg_desktop.ui.screens.map.plate import FLAG_ROOM, ChapterPlate
 from alg_desktop.ui.theme import px
 from alg_desktop.ui.widgets.focus import go_to, reveal
 from alg_desktop.ui.widgets.keys import ARROW_STEPS
+from alg_desktop.ui.widgets.layouts import own_viewport
 
 _MARGIN, _GAP, _ROW_GAP = 18, 20, 18
 _SCROLL_BAR = 12
@@ -104,6 +105,7 @@ class Overview(QScrollArea):
         self._course, self._standing, self._selected = course, standing, ""
         self._spread = 0.0
         self._sheet = _Sheet()
+        own_viewport(self)
         self.setWidget(self._sheet)
         self._group = QButtonGroup(self)
         self._group.buttonClicked.connect(self._enter)

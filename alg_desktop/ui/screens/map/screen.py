@@ -68,7 +68,7 @@ class MapScreen(Screen):
         self._restore_switches()
         self._far_out = self._has_chapters and self._header.scope.current() == "all"
         self._connect()
-        self._refresh()
+        self._show_standing()
 
     def _restore_switches(self) -> None:
         header, records = self._header, self.context.tutor.records
@@ -189,12 +189,15 @@ class MapScreen(Screen):
     def _refresh(self) -> None:
         self._stale = False
         before, self._standing = self._standing, Standing.of(self.context.tutor)
+        self._show_standing()
+        if self._goal_page is not None and before != self._standing:
+            self.open_goals()
+
+    def _show_standing(self) -> None:
         self.canvas.standing, self.canvas.selected = self._standing, self.selected
         self._header.refresh()
         self._show_concepts()
         self._select(self.selected)
-        if self._goal_page is not None and before != self._standing:
-            self.open_goals()
 
     def _show_concepts(self) -> None:
         tutor, whole = self.context.tutor, self._header.scope.current() == "all"
