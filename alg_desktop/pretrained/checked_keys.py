@@ -1,52 +1,56 @@
-"""Checking the keys of a model's JSON files.
+"""Checking the keys of a model's JSON files, without pydantic, whose import slows `heads`."""
 
-The checks are pydantic's core schemas, because importing its model classes would slow `heads`.
-"""
-
-from typing import Any
-
-from pydantic_core import SchemaValidator, ValidationError
-from pydantic_core import core_schema as schema
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from alg_desktop.errors import InputError
 
-COUNT = schema.int_schema(ge=1, strict=True)
-POSITIVE = schema.float_schema(gt=0, allow_inf_nan=False, strict=True)
-FLAG = schema.bool_schema(strict=True)
+_NO_DEFAULT = object()
 
 
-def optional(kind: schema.CoreSchema, default: Any) -> schema.CoreSchema:
+class Kind(NamedTuple):
+    words: str  # for a message
+    accepts: Callable[[Any], bool]
+    convert: Callable[[Any], Any] = lambda value: value
+    default: Any = _NO_DEFAULT
+
+
+def _is_positive(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value <= sys.float_info.max
+
+
+COUNT = Kind("a whole number from 1 up", lambda value: type(value) is int and value >= 1)
+POSITIVE = Kind("a finite number above 0", _is_positive, float)
+FLAG = Kind("true or false", lambda value: isinstance(value, bool))
+TABLE = Kind("an object with keys", lambda value: isinstance(value, dict))
+
+
+def optional(kind: Kind, default: Any) -> Kind:
     """A key that may be left out. Where the default is None, it may also be null."""
-    return schema.with_default_schema(
-        schema.nullable_schema(kind) if default is None else kind, default=default
-    )
+    return kind._replace(default=default)
 
 
-def one_of(*values: Any) -> schema.CoreSchema:
-    return schema.literal_schema(list(values))
+def one_of(*values: Any) -> Kind:
+    return Kind(" or ".join(map(repr, values)), lambda value: value in values)
 
 
 def checked(
-    data: dict[str, Any],
-    file: str = "config.json",
-    /,
-    **kinds: schema.CoreSchema | tuple[str, schema.CoreSchema],
+    data: dict[str, Any], file: str = "config.json", /, **kinds: Kind | tuple[str, Kind]
 ) -> dict[str, Any]:
     """These keys of the file, with their defaults filled in. name=(key, kind) renames a key."""
-    fields = {}
+    values = {}
     for name, wanted in kinds.items():
-        key, kind = wanted if isinstance(wanted, tuple) else (name, wanted)
-        fields[name] = schema.typed_dict_field(kind, validation_alias=key)
-    validator = SchemaValidator(schema.typed_dict_schema(fields))
-    try:
-        values: dict[str, Any] = validator.validate_python(data)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if fault["type"] == "missing":
-            raise InputError(f"{file} has no {fault['loc'][0]}.") from None
-        needed = fault["msg"].removeprefix("Input ")
-        raise InputError(
-            f"{file} gives {fault['loc'][0]} as {fault['input']!r:.60}. "
-            f"For the app to run this model, it {needed}."
-        ) from None
+        key, kind = (name, wanted) if isinstance(wanted, Kind) else wanted
+        if key not in data and kind.default is _NO_DEFAULT:
+            raise InputError(f"{file} has no {key}.")
+        if key not in data or data[key] is None is kind.default:
+            values[name] = kind.default
+        elif kind.accepts(data[key]):
+            values[name] = kind.convert(data[key])
+        else:
+            raise InputError(
+                f"{file} gives {key} as {data[key]!r:.60}. "
+                f"For the app to run this model, it should be {kind.words}."
+            )
     return values

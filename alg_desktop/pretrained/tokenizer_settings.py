@@ -4,11 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import core_schema as schema
-
 from alg_desktop.errors import InputError
 from alg_desktop.pretrained import model_files
-from alg_desktop.pretrained.checked_keys import FLAG, checked, one_of, optional
+from alg_desktop.pretrained.checked_keys import FLAG, Kind, checked, one_of, optional
 from alg_desktop.pretrained.model_files import TOKENIZER_SETTINGS, read_json
 
 TO_GO_BY_THE_FILE = (
@@ -28,6 +26,14 @@ _SAME_AS = {
     for name in ("DistilBert", "Electra", "LayoutLM", "MobileBert", "SqueezeBert")
 } | {"PreTrainedTokenizer": "", "TokenizersBackend": ""}
 _TOKEN_FLAGS = ("content", "single_word", "lstrip", "rstrip", "normalized", "special")
+_TOKENS_BY_NUMBER = Kind(
+    "an object that gives a token's object for each number",
+    lambda given: (
+        isinstance(given, dict)
+        and all(key.strip().isdecimal() and isinstance(each, dict) for key, each in given.items())
+    ),
+    lambda given: {int(key): each for key, each in given.items()},
+)
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,7 @@ def usual_settings(kind: str, given: dict[str, Any] | None = None) -> Settings:
         add_eos_token=optional(FLAG, None),
         legacy=optional(FLAG, None),
         split_special_tokens=optional(one_of(False), False),
-        added_tokens_decoder=optional(
-            schema.dict_schema(schema.int_schema(), schema.dict_schema()), {}
-        ),
+        added_tokens_decoder=optional(_TOKENS_BY_NUMBER, {}),
     )
     named = {key: each for key, each in given.items() if key.endswith("_token")}
     extra = given.get("extra_special_tokens") or given.get("additional_special_tokens") or []

@@ -19,7 +19,7 @@ _LINEAR = {"rope_type": "linear", "factor": 2.0}
         ("gpt2", {"model_type": "t5"}, "architecture is t5"),
         ("gpt2", {"model_type": None}, "no model_type"),
         ("gpt2", {"n_head": 5}, "does not split into 5 heads"),
-        ("gpt2", {"n_layer": "3"}, "n_layer as '3'.* valid integer"),
+        ("gpt2", {"n_layer": "3"}, "n_layer as '3'.* a whole number"),
         ("gpt2", {"n_layer": 10**9}, "lack h.3.ln_1.weight"),
         ("gpt2", {"n_embd": 48}, "wte.weight has shape"),
         ("gpt2", {"layer_norm_epsilon": "tiny"}, "layer_norm_epsilon as 'tiny'.* number"),

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic_core import core_schema as schema
-
 from alg_desktop.errors import InputError
-from alg_desktop.pretrained.checked_keys import one_of, optional
+from alg_desktop.pretrained.checked_keys import Kind, one_of, optional
 from alg_desktop.transformer.config import Activation, Config
 
 # By transformers' names. Of several for one function, the first is the usual one.
@@ -33,9 +31,8 @@ class Description:
     outputs_first: bool  # its files hold matrices as (d_out, d_in)
 
 
-def activation(default: str) -> schema.CoreSchema:
-    named = one_of(*_ACTIVATIONS)
-    translated = schema.no_info_after_validator_function(_ACTIVATIONS.__getitem__, named)
+def activation(default: str) -> Kind:
+    translated = one_of(*_ACTIVATIONS)._replace(convert=_ACTIVATIONS.__getitem__)
     return optional(translated, _ACTIVATIONS[default])
 
 

@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from pydantic_core import core_schema as schema
-
 from alg_desktop.errors import InputError
-from alg_desktop.pretrained.checked_keys import COUNT, FLAG, POSITIVE, checked, one_of, optional
+from alg_desktop.pretrained.checked_keys import (
+    COUNT,
+    FLAG,
+    POSITIVE,
+    TABLE,
+    checked,
+    one_of,
+    optional,
+)
 from alg_desktop.pretrained.families.description import Description, activation, head_width
 from alg_desktop.transformer.config import LLAMA_FORM, Config, Rotary
 
@@ -60,7 +66,7 @@ def _biases(kind: str, data: dict[str, Any]) -> frozenset[str]:
 
 
 def _rotary(data: dict[str, Any]) -> Rotary:
-    nested = optional(schema.dict_schema(), None)
+    nested = optional(TABLE, None)
     newer, older = checked(data, rope_parameters=nested, rope_scaling=nested).values()
     if not (newer and older):
         return _rotary_from(data, newer or older or {})

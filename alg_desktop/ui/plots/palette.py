@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from alg_desktop.nn.ops import Array, Mask
-from alg_desktop.numbers.ranges import Limits
 from alg_desktop.ui import theme
 from alg_desktop.ui.theme import tone_colour
 
@@ -64,12 +63,12 @@ def _colour_scale(signed: bool, colours: theme.Colours) -> ColourScale:
     return ColourScale(signed, np.array([each.rgb() for each in fills], np.uint32), fills, inks)
 
 
-def extremes(values: Array) -> Limits:
+def extremes(values: Array) -> tuple[float, float]:
     """The least and the greatest. On a small array, `min` and `max` take several times as long."""
     return values.item(values.argmin()), values.item(values.argmax())
 
 
-def unmasked(values: Array, ends: Limits) -> tuple[Array, Mask | None, float]:
+def unmasked(values: Array, ends: tuple[float, float]) -> tuple[Array, Mask | None, float]:
     """The values with 0 for each -inf, where those are, and the largest size of the rest."""
     low, high = ends
     if low != -math.inf:
