@@ -27,6 +27,12 @@ def _sample(letters: Lettering) -> QGlyphRun:
     return layout.glyphRuns()[0]
 
 
+def characters_in(letters: Lettering, width: int) -> int:
+    """The length of the longest number that fits, if it has a point."""
+    zero, point, one = (each.x() for each in _sample(letters).positions()[:3])
+    return int((width - (one - point)) / (point - zero)) + 1
+
+
 class Digits:
     """Each of the `places` is the top of a number, at its middle or at another `anchor`."""
 

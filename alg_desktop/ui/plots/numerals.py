@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from alg_desktop.nn.ops import Array
 from alg_desktop.numbers import format_number
 from alg_desktop.numbers.ranges import Limits
-from alg_desktop.ui.plots.digits import Digits
+from alg_desktop.ui.plots.digits import Digits, characters_in
 from alg_desktop.ui.plots.grid import Grid
 from alg_desktop.ui.plots.lettering import lettering
 from alg_desktop.ui.plots.palette import MASKED, ColourScale, Levels, extremes
@@ -76,8 +76,8 @@ class Numerals:
         if width >= px(76) and height >= px(46):
             size = 16
         self._letters = letters = lettering(size)
-        slack = px(1) if decimals < 3 else -px(3)  # A third decimal is not worth crowding for.
-        self._characters = int((width + slack) / letters.width("0"))
+        margin = px(3 if decimals < 3 else 6)  # A third decimal is not worth crowding for.
+        self._characters = characters_in(letters, width - margin)
         self._most, self._form = decimals, (-1, -1)
         self._hidden = masked_word if letters.width(masked_word) + px(4) < width else "–"
         self._values: list[list[float]] = []

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QTextLayout
 
 from alg_desktop.ui.plots.bars import Bars
-from alg_desktop.ui.plots.digits import Digits
+from alg_desktop.ui.plots.digits import Digits, characters_in
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.lettering import lettering
 
@@ -69,3 +69,15 @@ def test_edits_leave_the_picture_that_their_result_would_have_alone(qtbot, side,
         values[cell], before = value, seen
         seen = pictures(*edited)
         assert seen == pictures(*opened()) and seen != before
+
+
+@pytest.mark.parametrize("size", [10, 11, 13, 16])
+def test_the_longest_number_that_is_allowed_fits_and_a_longer_does_not(size):
+    def width_of(length):
+        digits, page = Digits(lettering(size), [(0, 0)], 1, length, anchor=1), Page()
+        assert digits.paint(page, QPointF(), digits.write(0))
+        return -page.places[0]
+
+    for room in range(30, 70):
+        length = characters_in(lettering(size), room)
+        assert width_of(length) <= room <= width_of(length + 1)

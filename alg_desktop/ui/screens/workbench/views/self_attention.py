@@ -46,13 +46,14 @@ class SelfAttentionView(FlowView):
         self.lines.selected.connect(lambda row: workspace.look_at(row=row))
         self.extras = {"bars": self.hidden(self.bars), "lines": self.hidden(self.lines)}
         self._paste = button("Paste a mask", self._paste_mask)
-        self._with_lines = QCheckBox("Token lines")
-        self._with_lines.setFocusPolicy(self._all.focusPolicy())
-        self._with_lines.toggled.connect(lambda: self.go_to(self.stage))
+        self._with_lines = QCheckBox(self)
+        if compact:  # A lesson's pane has no room for them.
+            self._with_lines.hide()
+        self._with_lines.toggled.connect(self._show_lines)
         self.controls = self._make_controls()
-        self.unpictured += [self._paste, self._with_lines]
+        self.unpictured.append(self._paste)
         self._described: object = None
-        self.assemble(tools=[self._paste, self._with_lines])
+        self.assemble(tools=[self._paste])
 
     def _sizes_bar(self) -> QWidget:
         def stepper(size: str, text: str, noun: str) -> SizeStepper:
@@ -83,7 +84,11 @@ class SelfAttentionView(FlowView):
         if self.compact:
             return holding(FlowLayout(*shown, spacing=12))
         sizes = Disclosure("Tokens and sizes", self._sizes_bar())
-        return holding(column(FlowLayout(*shown, sizes.heading, spacing=12), sizes, spacing=2))
+        shown += [sizes.heading, self._with_lines]
+        return holding(column(FlowLayout(*shown, spacing=12), sizes, spacing=2))
+
+    def _show_lines(self, shown: bool) -> None:
+        self.go_to("weights" if shown and not self._all.isChecked() else self.stage)
 
     def flow(self, scene: Scene) -> tuple[Sequence[Step], Places, Places]:
         board = forward_board(scene, self._with_lines.isChecked())
@@ -128,7 +133,6 @@ class SelfAttentionView(FlowView):
         self.plots["weights"].decimals = 2 if self._all.isChecked() or scene.key_count > FEW else 3
         super().restructure(scene)
         self._paste.setVisible(self.stage == "masked")
-        self._with_lines.setVisible(self._all.isChecked() or self.stage == "weights")
         self._with_lines.setText("Bars and lines" if self._all.isChecked() else "Token lines")
 
     def colour_limits(self) -> dict[str, float | None]:
