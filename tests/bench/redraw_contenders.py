@@ -97,7 +97,7 @@ class Ours(Contender):
 
     def open(self, scene, all_stages=False):
         self.screen.open_scene(scene, "self")
-        boxes = self.screen.view.findChildren(QCheckBox)
+        boxes = [each for each in self.screen.findChildren(QCheckBox) if each.isVisible()]
         next(each for each in boxes if each.text() == "All stages").setChecked(all_stages)
         next(each for each in boxes if each.text().endswith(" lines")).setChecked(self.with_lines)
         QTest.qWait(200)
