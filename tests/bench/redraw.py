@@ -19,7 +19,9 @@ from tests.bench.xvfb import xvfb
 
 SIZES = ((4, 3), (16, 8), (128, 64), (512, 64))  # tokens, d
 ROUNDS = 7
-EDITS_A_ROUND = {"ours": 30, "floor": 30, "matplotlib": 2, "matplotlib_blit": 4}
+EDITS_A_TURN = {"ours": 30, "floor": 30, "matplotlib": 2, "matplotlib_blit": 4}
+# A shared host changes speed many times a second, so the two quick ones take many more turns.
+ROUND = ("ours", "floor") * 6 + ("matplotlib", "matplotlib_blit")
 MEMORY_EDITS = 10_000
 
 
@@ -47,13 +49,14 @@ def measure(ours, tokens, d, all_stages):
         "matplotlib": Notebook(scene, ours.numbered_stages(), blit=False),
         "matplotlib_blit": Notebook(scene, ours.numbered_stages(), blit=True),
     }
-    times = {name: [] for name in EDITS_A_ROUND}
-    for name, contender in {"ours": ours, **others}.items():
+    times = {name: [] for name in EDITS_A_TURN}
+    contenders = {"ours": ours, **others}
+    for name, contender in contenders.items():
         if not contender.edit_reaches_the_screen():
             raise SystemExit(f"An edit in {name} left the screen as it was, at {tokens} tokens.")
     for _ in range(ROUNDS):
-        for name, contender in {"ours": ours, **others}.items():
-            times[name] += time_edits(contender, EDITS_A_ROUND[name])
+        for name in ROUND:
+            times[name] += time_edits(contenders[name], EDITS_A_TURN[name])
     for contender in others.values():
         contender.window.close()
     medians = {f"{name}_ms": round(statistics.median(each), 3) for name, each in times.items()}
