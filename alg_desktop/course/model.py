@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal, TypeAlias, get_args
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 Tier: TypeAlias = Literal["core", "deep"]
 EdgeType: TypeAlias = Literal["prereq", "method", "related"]
@@ -113,9 +113,9 @@ class Step(Record):
     tier: Tier = "core"
     receipts: tuple[Receipt, ...] = ()
     measurements: tuple[Measurement, ...] = ()
-    analogies: dict[str, str] = {}  # by theme
+    analogies: dict[str, str] = Field(default_factory=dict)  # by theme
     given: str = ""  # the worked example's inputs, one `name = expression` a line
-    scene: dict[str, str] = {}  # scene field -> expression; opens in the workbench
+    scene: dict[str, str] = Field(default_factory=dict)  # field -> expression, for the workbench
     figure: Figure | None = None  # replaces the concept's figure on this step
     slips: tuple[str, ...] = ()  # the slips for which this is the step to reread
     questions: tuple[QuestionBlock, ...] = ()

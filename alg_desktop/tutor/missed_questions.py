@@ -15,7 +15,7 @@ def concepts_with_misses(tutor: Tutor) -> list[str]:
 def missed_questions(tutor: Tutor, concept_id: str) -> list[str]:
     """The ids of those that no review has cleared yet, in the lesson's order."""
     missed = _stored(tutor).get(concept_id, {})
-    steps = every_step(tutor.course.concepts_by_id[concept_id]) if missed else []
+    steps = every_step(tutor.course.concepts_by_id[concept_id]) if missed else ()
     return [block.id for step in steps for block in step.questions if block.id in missed]
 
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from alg_desktop.course.problems import excerpt, refusal
 
+# A marker opens a line. The pattern starts with the line break because that is faster to search.
 _MARKER = re.compile(
-    r"^(?=[ \t`~:#])"  # A quick test that most lines fail, for speed.
-    r"(?:[ \t]*(?P<fence>`{3,}+(?!.*`)|~{3,})|(?P<colons>:{3,})|(?P<hashes>\#{1,2})(?!\S))"
-    r"(?P<rest>.*)",
-    re.MULTILINE,
+    r"\n(?:(?P<colons>:{3,})|(?P<hashes>\#{1,2})(?!\S)|[ \t]*+(?P<fence>`{3,}+(?!.*`)|~{3,}))"
+    r"(?P<rest>.*)"
 )
-# Two colons between spaces. The pattern starts with the colons because that is faster to search.
+# Two colons between spaces. For the same reason, the pattern starts with the colons.
 _ROW_SEPARATOR = re.compile(r"::(?<!\S::)(?!\S)")
 
 
@@ -87,44 +86,46 @@ class Block(NamedTuple):
 
 
 def scan(text: str, file: str, first_line: int) -> Iterator[Text | Heading | Block]:
+    """The parts that are not blank. `text` starts at the end of its first line."""
     done, done_line = 0, first_line
     position, line = 0, first_line
     fence, fence_line = "", 0
-    opened: re.Match[str] | None = None
+    opening, opening_colons = "", ""
     for marker in _MARKER.finditer(text):
-        line += text.count("\n", position, marker.start())
-        position = marker.start()
-        rest = marker["rest"].strip()
-        if opened:
-            if marker["colons"] != opened["colons"]:
+        colons, hashes, its_fence, rest = marker.groups("")
+        start, rest = marker.start() + 1, rest.strip()
+        position, line = start, line + text.count("\n", position, start)
+        if opening:
+            if colons != opening_colons:
                 continue
             if rest:
                 break
-            name, _, argument = " ".join(opened["rest"].split()).partition(" ")
-            body = text[opened.end() + 1 : position]
-            yield Block(name, argument, body, file, done_line)
-            opened = None
+            name, _, argument = " ".join(opening.split()).partition(" ")
+            yield Block(name, argument, text[done + 1 : start], file, done_line)
+            opening = ""
         elif fence:
-            if not rest and (marker["fence"] or "").startswith(fence):
+            if not rest and its_fence.startswith(fence):
                 fence = ""
             continue
-        elif marker["fence"]:
-            fence, fence_line = marker["fence"], line
+        elif its_fence:
+            fence, fence_line = its_fence, line
             continue
         else:
-            yield Text(text[done:position], done_line)
-            if marker["hashes"]:
-                yield Heading(len(marker["hashes"]), rest, line)
+            if (before := text[done:start]).strip():
+                yield Text(before, done_line)
+            if hashes:
+                yield Heading(len(hashes), rest, line)
             elif rest:
-                opened = marker
+                opening, opening_colons = rest, colons
             else:
                 raise refusal("This ::: closes no block.", file, line)
         done, done_line = marker.end(), line
-    if opened:
-        message = f"This block is never closed. End it with a line of {opened['colons']}."
+    if opening:
+        message = f"This block is never closed. End it with a line of {opening_colons}."
         raise refusal(message, file, done_line)
     if fence:
         raise refusal(
             f"This code is never closed. End it with a line of {fence}.", file, fence_line
         )
-    yield Text(text[done:], done_line)
+    if text[done:].strip():
+        yield Text(text[done:], done_line)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -27,6 +28,7 @@ _STEP_BLOCKS = (
     *("receipt", "measured", "analogy", "given", "scene"),
     *("figure", "focus", "question", "exact"),
 )
+_ONE_OF_EACH = ("scene", "figure", "focus", "analogy")  # in a step, for each argument
 _CONCEPT_BLOCKS = ("symbols", "terms", "equation", "derivation", "teach", "slips", "exact")
 # The blocks that hold rows, and what a message calls each cell.
 _COLUMNS = {
@@ -44,7 +46,7 @@ _STEP_OPTIONS = re.compile(r"(?<!\S)\{\s*((?:#|deep\b|core\b|slips=)[^{}]*)\}$")
 class _StepDraft:
     heading: Heading
     texts: list[str] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: dict[str, list[Block]] = field(default_factory=dict)  # by name
     pauses: list[int] = field(default_factory=list)
 
     @property
@@ -68,6 +70,10 @@ def read_concept(
         reader.take(part)
     concept = reader.concept(settings.text("id", concept_id), settings)
     return concept, reader.edges(concept.id, settings)
+
+
+def _toml_in(block: Block) -> Table:
+    return parse_toml(block.body, block.file, block.line + 1)
 
 
 class _ConceptBuilder:
@@ -94,16 +100,19 @@ class _ConceptBuilder:
                     part.line,
                 )
         elif isinstance(part, Text):
-            if steps and part.text.strip():
-                steps[-1].texts.append(part.text.lstrip("\n").rstrip())
-            elif part.text.strip():
+            if not steps:
                 blank = part.text[: len(part.text) - len(part.text.lstrip())].count("\n")
                 message = "This text belongs to no step. Put a “## Title” line above it."
                 raise self._refusal(message, part.line + blank)
+            steps[-1].texts.append(part.text.lstrip("\n").rstrip())
         elif part.name == "question" and "step" not in self._uses(part):
             self._questions.append(self._question(part, self._uses(part)[0]))
         elif steps and part.name in _STEP_BLOCKS:
-            steps[-1].blocks.append(part)
+            same = steps[-1].blocks.setdefault(part.name, [])
+            if part.name in _ONE_OF_EACH and any(part.argument == each.argument for each in same):
+                name = f"{part.name} {part.argument}".strip()
+                raise self._refusal(f"This step has a {name} block already.", part.line)
+            same.append(part)
             if part.name == "question":
                 steps[-1].pauses.append(len(steps[-1].text))
         elif part.name in self._blocks:
@@ -191,38 +200,36 @@ class _ConceptBuilder:
         if step_id is None:
             words = re.findall(r"\w+", unicodedata.normalize("NFC", title.lower()))
             step_id = "-".join(words)[:60] or f"step-{number}"
-        blocks: dict[str, list[Block]] = {name: [] for name in _STEP_BLOCKS}
-        for block in draft.blocks:
-            same = blocks[block.name]
-            if block.name in ("scene", "figure", "focus", "analogy") and any(
-                other.argument == block.argument for other in same
-            ):
-                name = f"{block.name} {block.argument}".strip()
-                raise self._refusal(f"This step has a {name} block already.", block.line)
-            same.append(block)
-        figures = [parse_toml(each.body, each.file, each.line + 1) for each in blocks["figure"]]
-        step = model.Step(
-            id=step_id,
-            title=title,
-            text=draft.text,
-            tier="deep" if "deep" in options else "core",
-            receipts=tuple(map(self._receipt, blocks["receipt"])),
-            measurements=tuple(map(self._measurement, blocks["measured"])),
-            analogies={each.argument: each.body.strip() for each in blocks["analogy"]},
-            given="\n".join(each.body.strip() for each in blocks["given"]),
-            scene={k: v for b in blocks["scene"] for k, v in b.settings(SCENE_FIELDS).items()},
-            figure=self._figure(figures[0]) if figures else None,
-            slips=slips,
-            questions=tuple(self._question(each, step_id) for each in blocks["question"]),
-            pauses=tuple(draft.pauses) if set(draft.pauses) - {len(draft.text)} else (),
-            focus=self._focus(blocks["focus"][0]) if blocks["focus"] else None,
-        )
-        return self._placed(line, self._with_exact(step, blocks["exact"]))
+        fields: dict[str, Any] = {"id": step_id, "title": title, "text": draft.text, "slips": slips}
+        if "deep" in options:
+            fields["tier"] = "deep"
+        for name, blocks in draft.blocks.items():
+            match name:
+                case "receipt":
+                    fields["receipts"] = tuple(map(self._receipt, blocks))
+                case "measured":
+                    fields["measurements"] = tuple(map(self._measurement, blocks))
+                case "analogy":
+                    fields["analogies"] = {each.argument: each.body.strip() for each in blocks}
+                case "given":
+                    fields["given"] = "\n".join(each.body.strip() for each in blocks)
+                case "scene":
+                    settings = [each.settings(SCENE_FIELDS) for each in blocks]
+                    fields["scene"] = {key: each[key] for each in settings for key in each}
+                case "figure":
+                    fields["figure"] = self._figure(_toml_in(blocks[0]))
+                case "focus":
+                    fields["focus"] = self._focus(blocks[0])
+                case "question":
+                    fields["questions"] = tuple(self._question(each, step_id) for each in blocks)
+                    fields["pauses"] = draft.pauses if set(draft.pauses) - {len(draft.text)} else ()
+        step = model.Step(**fields)
+        return self._placed(line, self._with_exact(step, draft.blocks.get("exact", [])))
 
     def _with_exact(self, record: R, blocks: list[Block]) -> R:
         """An exact block gives, as TOML, the fields whose text this format would misread."""
         for block in blocks:
-            table = parse_toml(block.body, block.file, block.line + 1)
+            table = _toml_in(block)
             table.allow_only(tuple(type(record).model_fields))
             try:
                 record = record.model_validate({**dict(record), **table.values})

@@ -116,7 +116,7 @@ class Table(NamedTuple):
             {shorthand: each} if shorthand and isinstance(each, str) else each
             for each in self.items(key)
         ]
-        holders = self._sections(key) if self.toml else []
+        holders = self._sections(key) if self.toml and entries else []
         if len(holders) != len(entries):
             holders = [self] * len(entries)
         pairs = enumerate(zip(holders, entries, strict=True), 1)

@@ -81,19 +81,21 @@ def around_listings(markdown: str) -> list[str | Fenced]:
     return [*found, markdown[done:].strip("\n")]
 
 
-def every_step(concept: Concept) -> list[Step]:
+def every_step(concept: Concept) -> tuple[Step, ...]:
     """The lesson's steps, then those of the alternate explanations."""
-    return [*concept.steps, *(step for other in concept.alternates for step in other.steps)]
+    if not concept.alternates:
+        return concept.steps
+    return (*concept.steps, *(step for other in concept.alternates for step in other.steps))
 
 
 def every_question(concept: Concept) -> list[tuple[QuestionBlock, Step | None]]:
     """Each with the step that it stands in, if any."""
-    in_steps = ((block, step) for step in every_step(concept) for block in step.questions)
-    return [*in_steps, *((block, None) for block in concept.questions)]
+    in_steps = [(block, step) for step in every_step(concept) for block in step.questions]
+    return [*in_steps, *[(block, None) for block in concept.questions]]
 
 
 def every_receipt(concept: Concept) -> list[Receipt]:
-    return [*concept.receipts, *(each for step in every_step(concept) for each in step.receipts)]
+    return [*concept.receipts, *[each for step in every_step(concept) for each in step.receipts]]
 
 
 def side_texts(concept: Concept) -> Iterator[tuple[Record, str]]:
