@@ -1,6 +1,8 @@
 """Read, verify, lay out and paint made-up courses of 40, 400 and 3,000 concepts.
 
 `open_ms` runs from File > Open to the painted cards of every concept, with no cached layout.
+A course with chapters opens on those, so their first paint is part of it.
+`paint_all_ms` is a paint of the whole map on zooming out: its chapters again, if it has any.
 `longest_stall_ms` is the longest that the window went without answering, until verifying ended.
 """
 
@@ -37,14 +39,16 @@ def in_the_window(window, folder, course):
     def beat():
         if window.context.course.id == course.id and "painted" not in moments:
             screen = window.screens.currentWidget()
-            if screen.overview.isVisible():
+            if screen.overview.isVisible() and "opened" in moments:
+                screen.overview.viewport().repaint()
                 screen.select(screen.selected)  # The cards are laid out when first asked for.
+            moments["opened"] = True  # The chapters get a turn to show, as they do for a learner.
             canvas = screen.canvas
             if canvas.isVisible() and canvas.drawing.cards:
                 canvas.viewport().repaint()
                 moments["painted"] = time.perf_counter()
         beats.append(time.perf_counter())
-        if len(moments) == 2:
+        if {"painted", "checked"} <= moments.keys():
             loop.quit()
 
     checked = window.courses.problems_found.connect(lambda: moments.update(checked=True))

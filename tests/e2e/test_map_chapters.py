@@ -51,6 +51,21 @@ def test_the_dots_show_what_is_done_and_what_is_next(app):
     assert colour(first) == QColor(theme.LIGHT.good)
 
 
+def test_a_plate_is_painted_afresh_for_each_change_of_its_look(app):
+    plate = plate_of(app, "kv-cache")
+    inside = plate.rect().adjusted(2, 30, -30, -15)  # None of the page behind it shows here.
+    for change in (
+        plate.setFocus,
+        lambda: app.find(Overview).select("kv-cache"),
+        lambda: app.choose("Dark"),
+        lambda: plate.setAttribute(Qt.WidgetAttribute.WA_UnderMouse),
+        lambda: plate.resize(plate.width() - 20, plate.height()),
+    ):
+        before = plate.grab(inside).toImage()
+        change()
+        assert plate.grab(inside).toImage() != before
+
+
 def test_twelve_chapters_of_seventy_concepts_fit_the_window(launch, tmp_path):
     folder = write_course(tmp_path / "course", 72)
     for number, file in enumerate(sorted((folder / "concepts").iterdir())):

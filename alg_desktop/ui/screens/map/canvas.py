@@ -45,6 +45,7 @@ class MapCanvas(QAbstractScrollArea):
         self.setAccessibleDescription("A picture. The outline lists the same concepts as text.")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         own_viewport(self).setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.drawing = MapDrawing(course, _NOT_LAID_OUT)
         self.standing = standing
         self._has_chapters = has_chapters

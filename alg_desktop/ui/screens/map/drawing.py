@@ -1,6 +1,9 @@
 """Paints the map's chapters, cards and arrows, in layout units."""
 
+from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import compress
+from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
@@ -32,6 +35,8 @@ _DETAILED_SCALE = 0.8  # below this, a card gives all its room to its title
 _CORNER = 9
 HEADING_HEIGHT = 40
 
+Thing = TypeVar("Thing")
+
 
 class MapDrawing:
     def __init__(self, course: Course, layout: MapLayout) -> None:
@@ -50,11 +55,11 @@ class MapDrawing:
             for each in region.chapter.concepts
         }
         self._implied = layout.implied
-        self._routes = [(edge, path, _bounding_box(path)) for edge, path in layout.arrows]
+        self._routes = layout.arrows
+        self._route_boxes = [_bounding_box(path) for _, path in layout.arrows]
         self._arrows: dict[int, Arrow] = {}
         self.landmarks: dict[str, QRectF] = {}  # the names that were last painted beside dots
-        diagram = [*self.cards.values(), *(box for _, _, box in self._routes)]
-        parts = [box for _, box in self.regions] or diagram
+        parts = [box for _, box in self.regions] or [*self.cards.values(), *self._route_boxes]
         self.bounds = reduce(QRectF.united, parts, QRectF())
         across, down = (16, 16) if self.regions else (24, 30)
         self.bounds.adjust(-across, -down, across, down)
@@ -84,7 +89,7 @@ class MapDrawing:
     def paint(self, painter: QPainter, area: QRectF, standing: Standing, selected: str) -> None:
         """`area` is all that is in view."""
         near, scale = area.adjusted(-20, -20, 20, 20), painter.transform().m11()
-        visible = [each for each, box in self.cards.items() if box.intersects(near)]
+        visible = list(_within(near, self.cards, self.cards.values()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.landmarks = {}
         if scale < _LEGIBLE_SCALE * theme.text_scale():
@@ -118,7 +123,7 @@ class MapDrawing:
         to_view = painter.transform()
         dots = {each: to_view.map(self.cards[each].center()) for each in visible}
         painter.resetTransform()
-        for edge, _, _ in self._routes if len(dots) <= _MOST_JOINED else ():
+        for edge, _ in self._routes if len(dots) <= _MOST_JOINED else ():
             ends = edge.start, edge.end
             if all(each in dots for each in ends) and self._shows_edge(*ends, selected):
                 on_route = all(each in standing.route for each in ends)
@@ -141,11 +146,11 @@ class MapDrawing:
 
         visible = [
             (emphasis(edge), number)
-            for number, (edge, _, box) in enumerate(self._routes)
-            if box.intersects(area) and self._shows_edge(edge.start, edge.end, selected)
+            for number, (edge, _) in _within(area, enumerate(self._routes), self._route_boxes)
+            if self._shows_edge(edge.start, edge.end, selected)
         ]
         for level, number in sorted(visible):
-            edge, path, _ = self._routes[number]
+            edge, path = self._routes[number]
             if number not in self._arrows:
                 self._arrows[number] = Arrow(path)
             tone, width = looks[level]
@@ -222,6 +227,11 @@ def _paint_heading(painter: QPainter, region: Region, shown: QRectF, standing: S
     for line in wrapped(chapter.title, font, shown.right() - left - 120, 1):
         left = write(painter, left, baseline, line, font, "ink")
     write(painter, left + 14, baseline, standing.progress(chapter.concepts), small, "muted")
+
+
+def _within(area: QRectF, things: Iterable[Thing], boxes: Iterable[QRectF]) -> Iterator[Thing]:
+    # Each paint tests thousands of boxes, and this is several times quicker than a loop.
+    return compress(things, map(area.intersects, boxes))
 
 
 def _box(centre: Point, width: float, height: float) -> QRectF:

@@ -1,13 +1,14 @@
 """The map from afar: a dot for each concept, and full-size names for as many as have room."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from alg_desktop.course.model import Course
 from alg_desktop.tutor.standing import Standing
-from alg_desktop.ui.screens.map.lettering import sized, wrapped, write
+from alg_desktop.ui.screens.map.lettering import sized, width_of, wrapped, write
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.painting import paint_disc
 
@@ -50,17 +51,10 @@ def paint_landmarks(
         font = sized("strong" if each in chief else "small", px(11))
         metrics, title = QFontMetricsF(font), course.concepts_by_id[each].title
         title = f"{flag}: {title}" if (flag := standing.flag(each)) else title
-        wraps = [wrapped(title, font, px(width), 3) for width in _WIDTHS]
-        tries = [
-            (box, lines)
-            for lines in wraps
-            if lines is wraps[0] or not any(line.endswith("…") for line in lines)
-            for box in _around(spots[each], metrics, lines)
-            if room.contains(box)
-        ]
-        free = next((t for t in tries if not any(map(t[0].intersects, taken))), None)
+        tries = partial(_places, title, font, spots[each], room)
+        free = next((t for t in tries() if not any(map(t[0].intersects, taken))), None)
         if free is None and each in chief:  # It may cover a dot, but never a name.
-            free = next((t for t in tries if not any(map(t[0].intersects, names.values()))), None)
+            free = next((t for t in tries() if not any(map(t[0].intersects, names.values()))), None)
         if free is None:
             continue
         box, lines = free
@@ -72,16 +66,23 @@ def paint_landmarks(
         painter.fillRect(box, tone_colour("paper"))
         tone = "ink" if each in chief or each in standing.route else "muted"
         for number, line in enumerate(lines):
-            left = box.center().x() - metrics.horizontalAdvance(line) / 2
+            left = box.center().x() - width_of(line, font) / 2
             baseline = box.y() + metrics.ascent() + number * metrics.height()
             write(painter, left, baseline, line, font, tone)
     return names
 
 
-def _around(spot: QRectF, metrics: QFontMetricsF, lines: list[str]) -> Iterator[QRectF]:
+def _places(
+    title: str, font: QFont, spot: QRectF, room: QRectF
+) -> Iterator[tuple[QRectF, tuple[str, ...]]]:
     """Under the dot, to its right and to its left. Never above, where it would be another's."""
-    width = max(map(metrics.horizontalAdvance, lines), default=0) + px(6)
-    height, middle = metrics.height() * len(lines), spot.center()
-    yield QRectF(middle.x() - width / 2, spot.bottom() + 1, width, height)
-    for left in (spot.right() + 1, spot.left() - 1 - width):
-        yield QRectF(left, middle.y() - height / 2, width, height)
+    for most in _WIDTHS:
+        lines = wrapped(title, font, px(most), 3)
+        if most != _WIDTHS[0] and any(line.endswith("…") for line in lines):
+            continue
+        width = max((width_of(line, font) for line in lines), default=0) + px(6)
+        height, middle = QFontMetricsF(font).height() * len(lines), spot.center()
+        under, beside = (middle.x() - width / 2, spot.bottom() + 1), middle.y() - height / 2
+        for corner in (under, (spot.right() + 1, beside), (spot.left() - 1 - width, beside)):
+            if room.contains(box := QRectF(*corner, width, height)):
+                yield box, lines

@@ -1,7 +1,9 @@
 """Text and flags that cards and chapter plates paint alike."""
 
+from functools import cache, lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QGlyphRun, QPainter, QTextLayout
 
 from alg_desktop.ui import theme
 from alg_desktop.ui.theme import tone_colour
@@ -9,36 +11,53 @@ from alg_desktop.ui.widgets.icons import paint_icon
 from alg_desktop.ui.widgets.painting import paint_box
 
 
+@cache
 def sized(role: theme.FontRole, pixels: float) -> QFont:
+    """The font is shared, so change only a copy of it."""
     font = theme.font(role, scaled=False)
     font.setPixelSize(round(pixels))
     return font
 
 
-def wrapped(text: str, font: QFont, width: float, most: int = 2) -> list[str]:
+# Panning paints the same few titles many times a second, and setting them is slow.
+@lru_cache(maxsize=1024)
+def width_of(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=1024)
+def wrapped(text: str, font: QFont, width: float, most: int = 2) -> tuple[str, ...]:
     """The text in at most so many lines, shortened if it needs more."""
-    metrics, words = QFontMetricsF(font), text[:200].split()
+    words = text[:200].split()
     lines: list[str] = []
-    while words and len(lines) < most - 1:
-        split = 1
-        while split < len(words):
-            if metrics.horizontalAdvance(" ".join(words[: split + 1])) > width:
-                break
+    while words and width_of(rest := " ".join(words), font) > width:
+        split = len(words) if len(lines) == most - 1 else 1
+        while split < len(words) and width_of(" ".join(words[: split + 1]), font) <= width:
             split += 1
-        lines.append(" ".join(words[:split]))
-        words = words[split:]
-    lines += [" ".join(words)] if words else []
-    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines]
+        line, words = " ".join(words[:split]), words[split:]
+        lines.append(QFontMetricsF(font).elidedText(line, Qt.TextElideMode.ElideRight, width))
+    return (*lines, rest) if words else tuple(lines)
+
+
+@lru_cache(maxsize=256)
+def _glyphs(text: str, font: QFont) -> tuple[list[QGlyphRun], float]:
+    """A run for each font that the text needs, and how far down their baseline lies."""
+    layout = QTextLayout(text, font)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    return layout.glyphRuns(), line.ascent()
 
 
 def write(
     painter: QPainter, left: float, baseline: float, text: str, font: QFont, tone: str
 ) -> float:
     """Returns where the text ends."""
-    painter.setFont(font)
     painter.setPen(tone_colour(tone))
-    painter.drawText(QPointF(left, baseline), text)
-    return left + QFontMetricsF(font).horizontalAdvance(text)
+    runs, ascent = _glyphs(text, font)
+    for run in runs:
+        painter.drawGlyphRun(QPointF(left, baseline - ascent), run)
+    return left + width_of(text, font)
 
 
 def paint_flag(
@@ -46,7 +65,7 @@ def paint_flag(
 ) -> float:
     """A pill such as Next or Goal. Returns its left edge."""
     font = sized("eyebrow", 11 * scale)
-    width = QFontMetricsF(font).horizontalAdvance(text) + (30 if is_goal else 16) * scale
+    width = width_of(text, font) + (30 if is_goal else 16) * scale
     pill = QRectF(right - width, middle - 9.5 * scale, width, 19 * scale)
     paint_box(painter, pill, "accent", radius=9.5 * scale)
     if is_goal:

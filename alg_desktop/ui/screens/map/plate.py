@@ -5,7 +5,6 @@ from functools import cached_property
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
-    QFontMetricsF,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -13,6 +12,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QPixmap,
 )
 from PySide6.QtWidgets import QAbstractButton, QToolTip, QWidget
 
@@ -21,7 +21,7 @@ from alg_desktop.course.model import Course
 from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.standing import STATE_MARKS, Standing
 from alg_desktop.ui import theme
-from alg_desktop.ui.screens.map.lettering import paint_flag, sized, wrapped, write
+from alg_desktop.ui.screens.map.lettering import paint_flag, sized, width_of, wrapped, write
 from alg_desktop.ui.theme import px, tone_colour
 from alg_desktop.ui.widgets.basics import tooltip
 from alg_desktop.ui.widgets.icons import paint_icon
@@ -41,6 +41,8 @@ class ChapterPlate(QAbstractButton):
         self.chapter, self._course = chapter, course
         self.dots: dict[str, QPointF] = {}  # as last painted
         self.pressed_dot: str | None = None
+        self._picture = QPixmap()
+        self._pictured: object = None  # all that the picture depends on
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -50,12 +52,13 @@ class ChapterPlate(QAbstractButton):
         self.show_standing(standing, "")
 
     def show_standing(self, standing: Standing, selected: str) -> None:
-        self._standing, self._selected = standing, selected
+        self._standing = standing
+        self._selected = selected if selected in self.chapter.concepts else ""
         leads_to = (f"Destination: {each.title}" for each in self._destinations)
         self.setAccessibleDescription(
             " · ".join((standing.describe(self.chapter.concepts), *leads_to))
         )
-        if selected in self.chapter.concepts:
+        if self._selected:
             self.setChecked(True)
         self.update()
 
@@ -76,7 +79,19 @@ class ChapterPlate(QAbstractButton):
         return sketch(self._course, self.chapter)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        # A sketch takes milliseconds, and scrolling or an arrow key repaints every plate.
+        ratio, state = self.devicePixelRatio(), (self.hasFocus(), self.underMouse(), self._selected)
+        look = (self.size(), ratio, theme.colours(), theme.text_scale(), state, self._standing)
+        if look != self._pictured:
+            self._picture, self._pictured = QPixmap(self.size() * ratio), look
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            self._paint_picture()
         with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+
+    def _paint_picture(self) -> None:
+        with QPainter(self._picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_frame(painter)
             roomy = self.height() >= px(120)
@@ -108,7 +123,7 @@ class ChapterPlate(QAbstractButton):
         number, title = str(self.chapter.number), self.chapter.title
         size = 14 if not roomy else 19 if self.width() >= px(245) else 16
         font = sized("heading", px(size))
-        left = room.x() + QFontMetricsF(font).horizontalAdvance(number) + px(7)
+        left = room.x() + width_of(number, font) + px(7)
         leading, baseline = px(size + 3), room.y() + px(size - 1)
         write(painter, room.x(), baseline, number, font, "accent" if self.on_route else "muted")
         most = max(1, min(3, int(room.height() / leading)))
@@ -137,7 +152,7 @@ class ChapterPlate(QAbstractButton):
                 top += leading
         return top
 
-    def _contents(self, font: QFont, width: float, most: int) -> list[str]:
+    def _contents(self, font: QFont, width: float, most: int) -> tuple[str, ...]:
         """As many whole titles as fit in so many lines."""
         concepts = self.chapter.concepts
         titles = [self._course.concepts_by_id[each].title for each in concepts[:8]]
@@ -146,7 +161,7 @@ class ChapterPlate(QAbstractButton):
             lines = wrapped(" · ".join(titles[:count] + more), font, width, most + 1)
             if len(lines) <= most:
                 return lines
-        return []
+        return ()
 
     def _paint_progress(self, painter: QPainter, room: QRectF) -> float:
         """Returns where it begins."""
@@ -165,13 +180,11 @@ class ChapterPlate(QAbstractButton):
         across = min(px(52), room.width() / len(columns))
         down = min(px(22), room.height() / max(map(len, columns)))
         radius = max(1, min(px(_DOT_RADIUS), 0.38 * min(across, down)))
+        left, middle = room.center().x() - (len(columns) - 1) / 2 * across, room.center().y()
         for number, column in enumerate(columns):
+            top = middle - (len(column) - 1) / 2 * down
             for place, each in enumerate(column):
-                offset = QPointF(
-                    (number - (len(columns) - 1) / 2) * across,
-                    (place - (len(column) - 1) / 2) * down,
-                )
-                self.dots[each] = room.center() + offset
+                self.dots[each] = QPointF(left + number * across, top + place * down)
         for start, end in sorted(self._sketch.links, key=route.issuperset):
             a, b = self.dots[start], self.dots[end]
             link, bend = QPainterPath(a), QPointF((b.x() - a.x()) / 2, 0)
