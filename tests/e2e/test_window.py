@@ -1,8 +1,10 @@
 import socket
 import sys
+import threading
+from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QFileSystemWatcher, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -20,10 +22,12 @@ from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.ui import theme
 from alg_desktop.ui.screens.lab.heads.token_list import TokenList
+from alg_desktop.ui.shell import courses
 from alg_desktop.ui.shell.crashes import LOG_NAME, report_crashes
 from alg_desktop.ui.shell.navigation import SCREENS
 from alg_desktop.ui.shell.window import MainWindow
 from alg_desktop.ui.widgets.rich_text import RichText
+from tests.bench.synthetic import write_course
 
 
 @pytest.fixture
@@ -109,6 +113,36 @@ def test_a_saved_folder_reloads_in_place_and_lists_its_problems(launch, folder):
     app.click("Close")
     file.write_text(good, "utf-8")
     app.wait_until(lambda: "last version" not in app.text(), "the notice goes")
+
+
+@pytest.mark.slow
+def test_every_file_of_a_large_course_is_watched_and_none_of_the_one_before(app, tmp_path):
+    folder = write_course(tmp_path / "large", 450)
+    watcher = app.window.findChild(QFileSystemWatcher)
+    app.choose("Open course folder")
+    app.pick_path(folder)
+    files = {each for each in folder.rglob("*") if each.is_file()}
+    app.wait_until(lambda: set(map(Path, watcher.files())) == files, "all are watched", seconds=20)
+    last = Path(watcher.files()[-1])
+    last.write_text(last.read_text("utf-8").replace('title = "', 'title = "New '), "utf-8")
+    app.wait_until(
+        lambda: app.context.course.concepts_by_id[last.stem].title.startswith("New "),
+        "the course is read again",
+        seconds=20,
+    )
+
+
+def test_the_window_says_what_it_is_reading_and_nothing_moves(app, folder, monkeypatch):
+    may_finish = threading.Event()
+    monkeypatch.setattr(courses, "load_course", lambda at: may_finish.wait(9) and load_course(at))
+    before = app.window.screens.geometry()
+    app.choose("Open course folder")
+    app.pick_path(folder)
+    app.expect("Reading my coursé…")
+    assert app.window.screens.geometry() == before
+    may_finish.set()
+    app.expect(load_course(folder).course.title)
+    assert "Reading my" not in app.text()
 
 
 @pytest.mark.slow

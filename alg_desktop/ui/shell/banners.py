@@ -38,9 +38,6 @@ class Banners(QWidget):
             self._notices[topic].show_message(text, tone)
         self.setVisible(any(notice.text() for notice in self._notices.values()))
 
-    def show_busy(self, text: str) -> None:
-        self.show_notice("busy", text, "accent")
-
     def show_reading_notes(self, notes: Sequence[str]) -> None:
         """What was repaired or left out while reading a course: a line, and the rest on request."""
         self._details["course"] = notes
@@ -61,8 +58,6 @@ class Banners(QWidget):
         self.show_notice("problems", f"{text} {str(problems[0])[:160]}" if problems else "")
 
     def _controls_for(self, topic: str) -> list[Item]:
-        if topic == "busy":
-            return [(QProgressBar(minimum=0, maximum=0, textVisible=False), 1)]
         dismiss = icon_button("cross", "Dismiss", lambda: self.show_notice(topic, ""))
         if topic in _LISTS:
             link, title = _LISTS[topic]
@@ -87,18 +82,22 @@ class Banners(QWidget):
 class Toast(Notice):
     """Floats over the foot of its parent for a few seconds."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, busy: bool = False) -> None:
+        """A `busy` one has a moving bar, and stays until it is given an empty text."""
+        bar = QProgressBar(minimum=0, maximum=0, textVisible=False) if busy else 0
+        super().__init__("", "accent", bar)
         self.setParent(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._beside_text = 200 if busy else 80
         self._timer = QTimer(self, singleShot=True, interval=_TOAST_MS)
-        self._timer.timeout.connect(self.hide)
+        if not busy:
+            self._timer.timeout.connect(self.hide)
 
     def say(self, text: str) -> None:
         self.show_message(text)
         parent = self.parentWidget()
         assert parent is not None
-        needed = self.fontMetrics().horizontalAdvance(text) * 21 // 20 + 80
+        needed = self.fontMetrics().horizontalAdvance(text) * 21 // 20 + self._beside_text
         width = min(needed, parent.width() - 160)
         height = self.heightForWidth(width)
         left, top = (parent.width() - width) // 2, parent.height() - height - 72

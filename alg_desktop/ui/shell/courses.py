@@ -14,10 +14,10 @@ from alg_desktop.course.problems import CourseError, Problem
 from alg_desktop.course.readers import LoadedCourse, load_course
 from alg_desktop.errors import InputError
 from alg_desktop.progress.store import ProgressStore
-from alg_desktop.ui.background import Job, Worker
+from alg_desktop.ui.background import IdleWork, Job, Worker
 
 _MAX_RECENT = 8
-_MAX_WATCHED = 6000
+_MAX_WATCHED, _WATCH_BATCH = 6000, 200
 _COURSE_FILES = (".md", ".markdown", ".toml", ".txt", *pictures.SUFFIXES)
 _SETTLE_MS = 250  # An editor saves in several steps.
 _CHECK_AFTER_MS = 250  # Verifying shares the interpreter, so the map is arranged and painted first.
@@ -33,7 +33,7 @@ class Courses(QObject):
         super().__init__(parent)
         self._store = store
         self._reading, self._checking = Worker(self), Worker(self)
-        self._watcher = QFileSystemWatcher(self)
+        self._watcher, self._watching = QFileSystemWatcher(self), IdleWork(self)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
@@ -93,10 +93,24 @@ class Courses(QObject):
 
     def _watch(self) -> None:
         # Saving by rename drops a file from the watch, so this runs again after every change.
-        if watched := self._watcher.files() + self._watcher.directories():
-            self._watcher.removePaths(watched)
-        if self.loaded.path.is_dir():
-            self._watcher.addPaths(list(islice(_paths_to_watch(self.loaded.path), _MAX_WATCHED)))
+        batches = self._watching_afresh(self.loaded.path)
+        next(batches, None)
+        self._watching.work_through(batches)
+
+    def _watching_afresh(self, folder: Path) -> Iterator[None]:
+        """A batch at a time, since thousands of files at once would stop the window."""
+        before = {*self._watcher.files(), *self._watcher.directories()}
+        wanted = islice(_paths_to_watch(folder), _MAX_WATCHED)
+        while batch := list(islice(wanted, _WATCH_BATCH)):
+            if renewed := before.intersection(batch):
+                self._watcher.removePaths(list(renewed))
+            self._watcher.addPaths(batch)
+            before -= renewed
+            yield
+        unwanted = iter(before)
+        while batch := list(islice(unwanted, _WATCH_BATCH)):
+            self._watcher.removePaths(batch)
+            yield
 
     def _reload(self) -> None:
         self._cancel_reading()

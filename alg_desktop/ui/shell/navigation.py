@@ -130,7 +130,6 @@ class Screens(QStackedWidget):
     def retire(self) -> None:
         finish_jobs(self)
         self.hide()
-        self.setParent(None)
         self.deleteLater()
 
     def minimumSizeHint(self) -> QSize:

@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
 
         self.courses.opened.connect(self._change_course)
         self.courses.refused.connect(lambda why: tell(self, "That course did not open", why))
-        self.courses.busy.connect(self.banners.show_busy)
+        self.courses.busy.connect(Toast(body, busy=True).say)
         self.courses.problems_found.connect(self.banners.show_problems)
         self.banners.works_requested.connect(menus.offer_works)
         store.on_trouble = lambda text: self.banners.show_notice("store", text)
