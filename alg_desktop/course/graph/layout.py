@@ -191,19 +191,17 @@ def _draw(request: Request, effort: str) -> Drawing:
     import graphlay
 
     cards, references, links, positions = request
-
-    def graph(placed: list[Point] | None) -> graphlay.Graph:
-        made = graphlay.Graph()
-        for number, (width, height) in enumerate(_sizes(cards, references)):
-            at = {"position": dict(zip("xy", placed[number], strict=True))} if placed else {}
-            made.node(number, width=width, height=height, **at)  # type: ignore[arg-type]
-        for start, end in links:
-            made.edge(start, end)
-        return made
-
-    drawing = graphlay.reroute(graph(positions), options=_OPTIONS) if positions else None
+    sizes = enumerate(_sizes(cards, references))
+    nodes = [{"key": str(n), "size": {"width": w, "height": h}} for n, (w, h) in sizes]
+    edges = [{"source": start, "target": end} for start, end in links]
+    drawing = None
+    if positions:
+        pairs = zip(nodes, positions, strict=True)
+        placed = [node | {"position": {"x": x, "y": y}} for node, (x, y) in pairs]
+        drawing = graphlay.reroute({"nodes": placed, "edges": edges}, options=_OPTIONS)
     if drawing is None or drawing.metrics()["node_edge_hits"]:
-        drawing = graphlay.layout(graph(None), options=_OPTIONS | {"effort": effort})
+        options = _OPTIONS | {"effort": effort}
+        drawing = graphlay.layout({"nodes": nodes, "edges": edges}, options=options)
     return (
         [(node["center"]["x"], node["center"]["y"]) for node in drawing.nodes],
         [[(point["x"], point["y"]) for point in edge["points"]] for edge in drawing.edges],

@@ -12,19 +12,21 @@ _KINDS: dict[str, Kind] = {"code": "code", "display": "display"}
 _WITHIN_PARAGRAPH = r"\n(?![ \t]*\n)"
 _NEW_BLOCK, _NOTHING = r"[ ]{0,3}(?:(?:[-+*]|1[.)]|\#+)[ ]|>)", "(?!)"
 _PIECE = rf"""
-      (?P<code>
+    (?=[`~$\\]|^[ \t])  # A quick test that most places fail, for speed.
+    (?: (?P<code>
           ^[ \t]*(?P<fence>`{{3,}}+(?=[^`\n]*$)|~{{3,}}+)(?s:.*?)
               (?:\n[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)
         | (?<!`)(?P<ticks>`{{1,2}}+)(?:[^\n]|{_WITHIN_PARAGRAPH})+?(?<!`)(?P=ticks)(?!`) )
     | \\[\\$`]
     | (?P<display>\$\$(?:[^$\\]|\\(?s:.)|\$(?!\$))++\$\$)
     | (?P<inline>(?<!\d)\$(?:[^$\\\n]|\\(?s:.)|{_WITHIN_PARAGRAPH}(?!%s))++\$(?!\d))
+    | %s )
     """
-_AS_THE_WINDOW_READS = re.compile(_PIECE % _NEW_BLOCK, re.VERBOSE | re.MULTILINE)
+_AS_THE_WINDOW_READS = re.compile(_PIECE % (_NEW_BLOCK, _NOTHING), re.VERBOSE | re.MULTILINE)
 # To the window, a dollar sign beside a digit is money and a line that starts with + is a list
 # item. Other authors write 2$\times$3, and break their formulas anywhere.
 _AS_AUTHORS_MEAN = re.compile(
-    rf"{_PIECE % _NOTHING} | (?P<touching>\$[\\^_][^$\n]*\$)", re.VERBOSE | re.MULTILINE
+    _PIECE % (_NOTHING, r"(?P<touching>\$[\\^_][^$\n]*\$)"), re.VERBOSE | re.MULTILINE
 )
 # A placeholder opens at the last two braces of a run. A backslash marks the braces as LaTeX's.
 PLACEHOLDER = re.compile(r"\{\{([^{}\\]+)\}\}")
