@@ -125,6 +125,14 @@ def test_a_selected_number_shows_its_arithmetic_and_lights_its_sources(bench):
     bench.expect("−3 × 0.707 = −2.1213")
 
 
+def test_opening_a_scene_takes_away_the_arithmetic_of_the_one_before(bench):
+    moves.click_cell(bench, TABLE, 3, 0)
+    bench.expect("2 × (−1) + (−1) × 1 = −3")
+    open_scene(bench, Scene(q=np.ones((1, 2)), k=np.eye(2), v=np.eye(2)))
+    assert "= −3" not in bench.text()
+    assert not bench.find_all(QAbstractButton, "Clear the selection")
+
+
 @pytest.mark.slow
 def test_masks_positions_and_sizes(bench):
     bench.open_view("Self-attention")

@@ -224,7 +224,7 @@ class Workspace(QObject):
 
     def _announce_status(self) -> None:
         """Most edits change none of it. A selection's arithmetic and a pin follow every one."""
-        history, is_marked = self.history, bool(self.selection or self.pinned)
+        history, is_marked = self.history, bool(self.selection or self.explanation or self.pinned)
         status = history.can_undo, history.can_redo, self.point, self.problem, self.busy, is_marked
         if is_marked or status != self._status:
             self._status = status
