@@ -101,7 +101,9 @@ class Rows:
         if self._ranking and shown.pinned is not None:
             pairs = zip(shown.pinned, values, strict=True)
             texts = [f"{format_number(then)} → {format_number(now)}" for then, now in pairs]
-        longest = max(map(len, texts or map(format_number, (min(values), max(values)))))
+        # Of ordinary numbers, the least or the greatest is the longest.
+        candidates = (min(values), max(values)) if sum(map(abs, values)) < 1e6 else values
+        longest = max(map(len, texts or map(format_number, candidates)))
         if longest != self._characters:
             self._make_room(longest)
         left, thickness, sizes = self._left, self._thickness, extents(values, reach, self._length)

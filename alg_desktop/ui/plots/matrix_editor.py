@@ -71,6 +71,7 @@ class MatrixEditor(Matrix):
             self.show_grid(replace(self.shown, values=values, rows=rows))
             self._start_afresh()
         elif self._offering:
+            self._scroll_to_cursor()
             self._retyped = self.cell_rect(*self.cell).adjusted(4, 4, -4, -4)
             self.data_changed(None if self._choose_decimals(self.cell) else self._retyped)
         elif values is not before:  # The change came from elsewhere, such as Undo.

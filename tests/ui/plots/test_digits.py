@@ -9,6 +9,7 @@ from alg_desktop.ui.plots.bars import Bars
 from alg_desktop.ui.plots.digits import Digits, characters_in
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.lettering import lettering
+from alg_desktop.ui.theme import tone_colour
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -81,3 +82,15 @@ def test_the_longest_number_that_is_allowed_fits_and_a_longer_does_not(size):
     for room in range(30, 70):
         length = characters_in(lettering(size), room)
         assert width_of(length) <= room <= width_of(length + 1)
+
+
+@pytest.mark.parametrize("middle, text", [(9e5, "900000.000"), (np.nan, "undefined")])
+def test_bars_leave_room_for_a_long_number_between_short_ones(qtbot, middle, text):
+    bars = Bars()
+    qtbot.addWidget(bars)
+    bars.resize(300, 200)
+    bars.set_values(np.array([1, middle, 2e6]), list("abc"), reach=(0, 2e6))
+    row, picture = bars.cell_rect(2), bars.grab().toImage()
+    across = range(row.left(), row.right())
+    filled = [x for x in across if picture.pixelColor(x, row.center().y()) == tone_colour("accent")]
+    assert max(filled) < row.right() - lettering(11).width(text)

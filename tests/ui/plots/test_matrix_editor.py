@@ -1,6 +1,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QScrollBar
 
 from alg_desktop.ui.plots.caption import Caption
 from alg_desktop.ui.plots.matrix_editor import MatrixEditor
@@ -23,3 +24,15 @@ def test_a_large_editor_scrolls_to_the_cursor_and_edits_the_cell_that_is_clicked
     assert np.argwhere(editor.values).tolist() == [[49, 19]]
     editor.set_values(np.ones((2, 2)))
     assert not editor.typing and editor.rect().contains(editor.cell_rect(0, 0))
+
+
+def test_a_nudge_brings_a_cell_that_was_scrolled_away_back_into_view(qtbot):
+    editor = MatrixEditor(Caption("X"), lambda matrix: editor.set_values(matrix))
+    qtbot.addWidget(editor)
+    editor.set_values(np.full((30, 3), 1.5))
+    editor.resize(260, 150)
+    editor.show()
+    next(each for each in editor.findChildren(QScrollBar) if each.isVisible()).setValue(1)
+    assert not editor.data_area.contains(editor.cell_rect(0, 0).center())
+    editor.nudge(0.1)
+    assert editor.values[0, 0] == 1.6 and editor.data_area.contains(editor.cell_rect(0, 0).center())
