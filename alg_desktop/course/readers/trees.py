@@ -3,6 +3,7 @@
 Names use forward slashes. Hidden files and an editor's leftovers are not listed.
 """
 
+import errno
 import os
 import posixpath
 import re
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 MANIFEST = "course.toml"
+# The last two are for a link that leads in a circle, and a name that Windows does not allow.
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL)
 _LIMIT = f"the limit of {files.MAX_BYTES // 2**20} MB"
 
 
@@ -58,9 +61,9 @@ class FolderTree:
     def read(self, name: str) -> bytes:
         try:
             path, facts = self._find(name)
-        except (FileNotFoundError, NotADirectoryError):
-            raise FileNotFoundError(name) from None
         except OSError as error:
+            if error.errno in _NOT_THERE:
+                raise FileNotFoundError(name) from None
             raise InputError(f"{name[:200]} cannot be read: {error.strerror}.") from None
         if not stat.S_ISREG(facts.st_mode):
             raise FileNotFoundError(name)

@@ -223,12 +223,13 @@ def test_a_linked_folder_is_read_only_if_it_lies_inside(tmp_path):
     (course / "in").symlink_to(course / "kept")
     (course / "out").symlink_to(tmp_path / "course-private")
     (course / "kept" / "alias.md").symlink_to(course / "kept" / "notes.md")
+    (course / "circle").symlink_to(course / "circle")
     tree = FolderTree(course)
     assert tree.read("in/notes.md") == tree.read("in/alias.md") == b"words"
     for _ in range(2):  # Folders are remembered.
         with pytest.raises(InputError, match="outside the folder"):
             tree.read("out/notes.md")
-    for absent in ("kept", "kept/", "kept/notes.md/more.md", "nowhere/notes.md"):
+    for absent in ("kept", "kept/", "kept/notes.md/more.md", "nowhere/notes.md", "circle"):
         with pytest.raises(FileNotFoundError):
             tree.read(absent)
 
