@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QGlyphRun, QPainter, QTextLayout
+from PySide6.QtGui import QFont, QGlyphRun, QPainter
 
 from alg_desktop.numbers.formatting import MINUS
 from alg_desktop.ui.plots.lettering import Lettering
+from alg_desktop.ui.widgets.painting import glyph_runs
 
 _CHARACTERS = "0.123456789 -"
 
@@ -20,11 +21,8 @@ def _sample(letters: Lettering) -> QGlyphRun:
     font = QFont(letters.font)
     font.setFeature(QFont.Tag("tnum"), 1)  # All the digits are equally wide.
     font.setKerning(False)
-    layout = QTextLayout(_CHARACTERS.replace("-", MINUS), font)
-    layout.beginLayout()
-    layout.createLine()
-    layout.endLayout()
-    return layout.glyphRuns()[0]
+    runs, _ = glyph_runs(_CHARACTERS.replace("-", MINUS), font)
+    return runs[0]
 
 
 def characters_in(letters: Lettering, width: int) -> int:

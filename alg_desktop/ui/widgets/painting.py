@@ -1,9 +1,10 @@
-"""Boxes, discs and arrowheads in the theme's colours. The map uses them, so no NumPy."""
+"""Boxes, discs, arrowheads and glyphs for widgets that paint. The map uses them, so no NumPy."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QGlyphRun, QPainter, QPen, QTextLayout
 
 from alg_desktop.ui.theme import tone_colour
 
@@ -49,3 +50,13 @@ def paint_arrowhead(
     side = QPointF(back.y(), -back.x()) * spread
     set_paint(painter, fill)
     painter.drawPolygon([tip, tip + back + side, tip + back - side])
+
+
+@lru_cache(maxsize=256)
+def glyph_runs(text: str, font: QFont) -> tuple[list[QGlyphRun], float]:
+    """A run for each font that the text needs, and how far down their baseline lies."""
+    layout = QTextLayout(text, font)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    return layout.glyphRuns(), line.ascent()

@@ -1,9 +1,7 @@
 """Paints the map's chapters, cards and arrows, in layout units."""
 
-from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import compress
-from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
@@ -34,8 +32,6 @@ _MOST_JOINED = 200  # With more dots in view, their arrows would be a blur.
 _DETAILED_SCALE = 0.8  # below this, a card gives all its room to its title
 _CORNER = 9
 HEADING_HEIGHT = 40
-
-Thing = TypeVar("Thing")
 
 
 class MapDrawing:
@@ -89,7 +85,8 @@ class MapDrawing:
     def paint(self, painter: QPainter, area: QRectF, standing: Standing, selected: str) -> None:
         """`area` is all that is in view."""
         near, scale = area.adjusted(-20, -20, 20, 20), painter.transform().m11()
-        visible = list(_within(near, self.cards, self.cards.values()))
+        # There may be thousands of boxes, and `compress` is several times quicker than a loop.
+        visible = list(compress(self.cards, map(near.intersects, self.cards.values())))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.landmarks = {}
         if scale < _LEGIBLE_SCALE * theme.text_scale():
@@ -144,9 +141,10 @@ class MapDrawing:
                 return 2
             return int(edge.start in standing.route and edge.end in standing.route)
 
+        in_view = compress(enumerate(self._routes), map(area.intersects, self._route_boxes))
         visible = [
             (emphasis(edge), number)
-            for number, (edge, _) in _within(area, enumerate(self._routes), self._route_boxes)
+            for number, (edge, _) in in_view
             if self._shows_edge(edge.start, edge.end, selected)
         ]
         for level, number in sorted(visible):
@@ -227,11 +225,6 @@ def _paint_heading(painter: QPainter, region: Region, shown: QRectF, standing: S
     for line in wrapped(chapter.title, font, shown.right() - left - 120, 1):
         left = write(painter, left, baseline, line, font, "ink")
     write(painter, left + 14, baseline, standing.progress(chapter.concepts), small, "muted")
-
-
-def _within(area: QRectF, things: Iterable[Thing], boxes: Iterable[QRectF]) -> Iterator[Thing]:
-    # Each paint tests thousands of boxes, and this is several times quicker than a loop.
-    return compress(things, map(area.intersects, boxes))
 
 
 def _box(centre: Point, width: float, height: float) -> QRectF:

@@ -3,12 +3,12 @@
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QGlyphRun, QPainter, QTextLayout
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from alg_desktop.ui import theme
 from alg_desktop.ui.theme import tone_colour
 from alg_desktop.ui.widgets.icons import paint_icon
-from alg_desktop.ui.widgets.painting import paint_box
+from alg_desktop.ui.widgets.painting import glyph_runs, paint_box
 
 
 @cache
@@ -39,22 +39,12 @@ def wrapped(text: str, font: QFont, width: float, most: int = 2) -> tuple[str, .
     return (*lines, rest) if words else tuple(lines)
 
 
-@lru_cache(maxsize=256)
-def _glyphs(text: str, font: QFont) -> tuple[list[QGlyphRun], float]:
-    """A run for each font that the text needs, and how far down their baseline lies."""
-    layout = QTextLayout(text, font)
-    layout.beginLayout()
-    line = layout.createLine()
-    layout.endLayout()
-    return layout.glyphRuns(), line.ascent()
-
-
 def write(
     painter: QPainter, left: float, baseline: float, text: str, font: QFont, tone: str
 ) -> float:
     """Returns where the text ends."""
     painter.setPen(tone_colour(tone))
-    runs, ascent = _glyphs(text, font)
+    runs, ascent = glyph_runs(text, font)
     for run in runs:
         painter.drawGlyphRun(QPointF(left, baseline - ascent), run)
     return left + width_of(text, font)
