@@ -2,9 +2,12 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
+from alg_desktop.scenes.flow import Link
+from alg_desktop.scenes.flow_places import Place
 from alg_desktop.ui.plots.slider import Slider
 from alg_desktop.ui.plots.token_lines import TokenLines
 from alg_desktop.ui.screens.lab.train.options import CardGrid, Option
+from alg_desktop.ui.screens.workbench.wiring import Spacing, Wiring
 from alg_desktop.ui.shell.style import apply_style
 from tests.ui.figures.using import settle
 
@@ -42,3 +45,21 @@ def test_choosing_a_card_does_not_move_its_words(qtbot):
         settle()
         corners |= {card.radio.mapTo(card, QPoint()).toTuple() for card in cards.values()}
     assert len(corners) == 1
+
+
+def test_arrows_follow_widgets_that_move_within_a_wiring_of_the_same_size(qtbot):
+    def on_screen():
+        settle()
+        return wiring.screen().grabWindow(wiring.winId()).toImage()
+
+    wiring, boxes = Wiring(Spacing(20, 60, 20)), {name: QLabel(name) for name in "abc"}
+    places = {"a": Place(0), "b": Place(0, 1), "c": Place(1, lanes=2)}
+    wiring.show_flow(boxes, places, [Link("a", "c", "+"), Link("a", "b")])
+    wiring.setFixedSize(300, 300)
+    with qtbot.waitExposed(wiring):
+        opened(qtbot, wiring)
+    before = on_screen()
+    boxes["a"].setMinimumHeight(220)
+    patched = on_screen()
+    wiring.update()
+    assert before != patched == on_screen()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -71,6 +71,11 @@ class Wiring(FittedGrid):
         wide = places[large].column if large in places else None
         lanes = max((each.lane + each.lanes for each in places.values()), default=0)
         self._fill(cells, [self.share if index == wide else 1 for index in range(columns)], lanes)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.update()  # Qt repaints only the widgets that move, and not the arrows between.
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
