@@ -47,7 +47,7 @@ def symmetry(show: Annotated[str, Choice(tuple(_STARTS))], count: int = 0) -> Dr
     for heights, (tone, name) in zip((np.abs(_INPUTS), outputs), chart.legend, strict=True):
         chart.add(Curve(np.c_[_INPUTS, heights], tone, name))
     loss = float(((outputs - np.abs(_INPUTS[:, 0])) ** 2).mean())
-    different = np.unique(weights.round(9), axis=1).shape[1]
+    different = len(set(map(tuple, weights.round(9).T)))
     layout = (
         Options("show", "Start", _STARTS),
         chart,

@@ -74,7 +74,7 @@ def softmax_ordering(
     moved, first = scores * stretch + shift, _score_column(state)
     second = Column("moved", "After the sliders", moved, "warn", first.reach)
     bars = _bars(labels, first, second, shares("p", "Probability", softmax(moved), total=True))
-    levels = np.unique(moved.round(9))[::-1]
+    levels = sorted(set(moved.round(9)), reverse=True)  # np.unique would stall to import np.ma.
     order = ", ".join(" = ".join(np.array(labels)[moved.round(9) == each]) for each in levels)
     sentence = f"From first to last, by score and by probability alike: {order}."
     if stretch != 1:

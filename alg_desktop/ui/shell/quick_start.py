@@ -86,7 +86,7 @@ def _load_without_qt() -> Iterator[object]:
 
     yield from tokens.prepared("$x$")
     yield from coloured_runs("x")
-    yield import_module("numpy.ma")  # NumPy, and the part that its `unique` imports on first use
+    yield import_module("numpy")
     for name in ("kinds", "authored.asking"):
         yield import_module(f"alg_desktop.practice.{name}")
     from alg_desktop.figures import figure_kinds, starter
