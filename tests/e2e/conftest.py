@@ -4,8 +4,8 @@ from PySide6.QtTest import QTest
 from alg_desktop import paths
 from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.shell.window import MainWindow
+from tests.e2e.driver import Driver
 
 
 @pytest.fixture

@@ -32,10 +32,10 @@ from alg_desktop import paths
 from alg_desktop.course.readers import load_course
 from alg_desktop.progress.store import ProgressStore
 from alg_desktop.ui.selftest.accessibility import unnamed_controls
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.shell.app import dispose
 from alg_desktop.ui.shell.startup import create_application
 from alg_desktop.ui.shell.window import MainWindow
+from tests.e2e.driver import Driver
 
 KEYS = (
     *["Left", "Right", "Up", "Down", "Tab", "Return"] * 3,

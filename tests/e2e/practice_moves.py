@@ -16,7 +16,7 @@ from alg_desktop.practice.question import (
 )
 from alg_desktop.ui.questions.selections import Ordering
 from alg_desktop.ui.screens.practice.page import Page
-from alg_desktop.ui.selftest.driver import Driver
+from tests.e2e.driver import Driver
 
 
 def page(driver: Driver) -> Any:

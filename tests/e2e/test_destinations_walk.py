@@ -6,8 +6,8 @@ from alg_desktop.practice.question import GoalPart, right_response
 from alg_desktop.tutor import ConceptState, mastery
 from alg_desktop.ui.screens.lesson.question_card import QuestionCard
 from alg_desktop.ui.screens.practice.by_hand_page import ByHandPage
-from alg_desktop.ui.selftest.driver import Driver
 from tests.e2e import practice_moves as moves
+from tests.e2e.driver import Driver
 from tests.tutor.learners import LEAST_CODE, train_kept_run
 
 

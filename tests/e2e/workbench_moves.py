@@ -9,7 +9,7 @@ from alg_desktop.figures.charts import Point
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.matrix_editor import MatrixEditor
 from alg_desktop.ui.plots.plane import Plane
-from alg_desktop.ui.selftest.driver import Driver
+from tests.e2e.driver import Driver
 
 
 def click_input(driver: Driver, name: str, row: int, column: int) -> MatrixEditor:

@@ -50,12 +50,6 @@ class Driver:
         dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
         return dialogs[-1] if dialogs else self.window
 
-    @property
-    def screen_title(self) -> str:
-        """The button that is lit in the rail."""
-        tabs = self.find(QWidget, "Screens").findChildren(QAbstractButton)
-        return next(each.text() for each in tabs if each.isChecked())
-
     def check(self, condition: object, expectation: str) -> None:
         if not condition:
             raise SelfTestError(f"Expected that {expectation}.")
@@ -103,11 +97,6 @@ class Driver:
         QTest.keySequence(widget, QKeySequence(QKeySequence.StandardKey.SelectAll))
         QTest.keyClick(widget, Qt.Key.Key_Backspace)
         QTest.keyClicks(widget, text)
-        self.settle()
-
-    def press(self, keys: str) -> None:
-        """Send a key such as "Right" or "Ctrl+2" to whatever has the focus."""
-        QTest.keySequence(self.front.focusWidget() or self.front, QKeySequence(keys))
         self.settle()
 
     def choose(self, menu_item: str) -> None:

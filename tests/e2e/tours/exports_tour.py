@@ -6,8 +6,8 @@ from pathlib import Path
 
 from alg_desktop.course.readers import load_course
 from alg_desktop.exports import FORMATS
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.selftest.tours import start_export
+from tests.e2e.driver import Driver
 
 
 def tour(driver: Driver) -> None:

@@ -4,7 +4,7 @@ from alg_desktop.figures import WORKBENCH, figure_for, figure_problem
 from alg_desktop.figures.focus import spotlight_for
 from alg_desktop.ui.figures.panel import FigurePanel
 from alg_desktop.ui.screens.lesson.figure_choice import WorkbenchPanel
-from alg_desktop.ui.selftest.driver import Driver
+from tests.e2e.driver import Driver
 
 _PHOTOGRAPHED = ("dot-product", "softmax", "self-attention", "transformer-block")
 

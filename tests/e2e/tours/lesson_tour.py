@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QAbstractButton
 
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.widgets.rich_text import RichPage, RichText
+from tests.e2e.driver import Driver
 
 _LONGEST_TOUR = 60  # lessons
 

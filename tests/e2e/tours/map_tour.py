@@ -1,7 +1,7 @@
 from alg_desktop.ui.screens.map.canvas import MapCanvas
 from alg_desktop.ui.screens.map.outline import Outline
 from alg_desktop.ui.screens.map.screen import MapScreen
-from alg_desktop.ui.selftest.driver import Driver
+from tests.e2e.driver import Driver
 
 
 def click_card(driver: Driver, concept_id: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QAbstractButton, QTableWidget
 
 from alg_desktop.ui.plots.bars import Bars
-from alg_desktop.ui.selftest.driver import Driver
+from tests.e2e.driver import Driver
 
 
 def tour(driver: Driver) -> None:

@@ -10,8 +10,8 @@ from alg_desktop.tutor import ConceptState
 from alg_desktop.tutor.activities import EQUATIONS, GUIDED, TEACH, activities
 from alg_desktop.tutor.mastery import gate_exercise
 from alg_desktop.ui.screens.practice.code_editor import CodeEditor
-from alg_desktop.ui.selftest.driver import Driver
 from tests.e2e import practice_moves as moves
+from tests.e2e.driver import Driver
 
 _ATTENTION = """import numpy as np
 

@@ -1,6 +1,6 @@
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.widgets.basics import Segmented
 from alg_desktop.ui.widgets.rich_text import RichPage
+from tests.e2e.driver import Driver
 
 
 def tour(driver: Driver) -> None:

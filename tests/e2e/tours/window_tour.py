@@ -1,8 +1,8 @@
 from PySide6.QtGui import QColor
 
 from alg_desktop.ui import theme
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.shell.navigation import SCREENS
+from tests.e2e.driver import Driver
 
 
 def tour(driver: Driver) -> None:

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QSlider
 from alg_desktop.ui import theme
 from alg_desktop.ui.plots.heatmap import Heatmap
 from alg_desktop.ui.plots.plane import Plane
-from alg_desktop.ui.selftest.driver import Driver
 from tests.e2e import workbench_moves as moves
+from tests.e2e.driver import Driver
 
 
 def tour(driver: Driver) -> None:

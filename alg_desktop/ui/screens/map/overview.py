@@ -40,7 +40,6 @@ class _Sheet(QWidget):
         self.setObjectName("scrolled")
         self.plates: list[ChapterPlate] = []
         self.columns = 1
-        self._route: list[Arrow] | None = None  # worked out when it is next painted
 
     def arrange(self, width: int, height: int) -> None:
         """Fill this much room if the plates stay legible, or else grow downwards."""
@@ -68,20 +67,14 @@ class _Sheet(QWidget):
             top = _MARGIN // 3 + row * (down + _ROW_GAP)
             plate.setGeometry(left + column * (across + _GAP), top, across, down)
         self.resize(width, self.plates[-1].geometry().bottom() + _MARGIN // 2)
-        self.redraw_route()
-
-    def redraw_route(self) -> None:
-        self._route = None
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._route is None:
-            stops = [number for number, plate in enumerate(self.plates) if plate.on_route]
-            self._route = [Arrow(self._path(*ends), 8) for ends in itertools.pairwise(stops)]
+        stops = [number for number, plate in enumerate(self.plates) if plate.on_route]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for arrow in self._route:
-                arrow.paint(painter, "accent", 2.2)
+            for start, end in itertools.pairwise(stops):
+                Arrow(self._path(start, end), 8).paint(painter, "accent", 2.2)
 
     def _path(self, start: int, end: int) -> list[Point]:
         """Through the gaps between plates, as a line of text wraps."""
@@ -140,7 +133,7 @@ class Overview(QScrollArea):
         self._selected = concept_id
         for plate in self.plates:
             plate.show_standing(self._standing, concept_id)
-        self._sheet.redraw_route()
+        self._sheet.update()
         self._reveal_current()
 
     def focus_current(self) -> None:
