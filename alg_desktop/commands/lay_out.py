@@ -1,10 +1,10 @@
-"""Internal: replaces a file's layout request with its answer, for `course.graph.layout`."""
+"""Internal: replaces a file's layout request with its answer, for `course.graph.placement`."""
 
 import argparse
 import json
 from pathlib import Path
 
-from alg_desktop.course.graph.layout import compute
+from alg_desktop.course.graph.placement import compute
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

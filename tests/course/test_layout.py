@@ -5,7 +5,8 @@ import pytest
 
 from alg_desktop import paths
 from alg_desktop.course.graph.chapters import chapters
-from alg_desktop.course.graph.layout import CARD_HEIGHT, CARD_WIDTH, lay_out
+from alg_desktop.course.graph.layout import lay_out
+from alg_desktop.course.graph.placement import CARD_HEIGHT, CARD_WIDTH
 from alg_desktop.course.graph.routes import ancestors, implied_edges, route
 from alg_desktop.course.model import Concept, Course, Edge
 from alg_desktop.course.readers import load_course

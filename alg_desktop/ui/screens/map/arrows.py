@@ -5,7 +5,7 @@ import itertools
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from alg_desktop.course.graph.layout import Point
+from alg_desktop.course.graph.placement import Point
 from alg_desktop.ui.theme import tone_colour
 from alg_desktop.ui.widgets.painting import paint_arrowhead
 

@@ -6,15 +6,13 @@ from itertools import compress
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from alg_desktop.course.graph.layout import (
+from alg_desktop.course.graph.layout import MapLayout, Reference, Region
+from alg_desktop.course.graph.placement import (
     CARD_HEIGHT,
     CARD_WIDTH,
     REFERENCE_HEIGHT,
     REFERENCE_WIDTH,
-    MapLayout,
     Point,
-    Reference,
-    Region,
 )
 from alg_desktop.course.model import Course, Edge
 from alg_desktop.tutor import ConceptState

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QButtonGroup, QScrollArea, QWidget
 
 from alg_desktop.course.graph.chapters import Chapter
-from alg_desktop.course.graph.layout import Point
+from alg_desktop.course.graph.placement import Point
 from alg_desktop.course.model import Course
 from alg_desktop.tutor.standing import Standing
 from alg_desktop.ui import theme

@@ -8,7 +8,8 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from alg_desktop.course.graph.chapters import Chapter, chapters
-from alg_desktop.course.graph.layout import QUICK_LAYOUT, MapLayout, lay_out
+from alg_desktop.course.graph.layout import MapLayout, lay_out
+from alg_desktop.course.graph.placement import QUICK_LAYOUT
 from alg_desktop.course.search import ConceptSearch
 from alg_desktop.tutor.standing import Standing, suggested_concept
 from alg_desktop.ui.background import Worker
