@@ -18,7 +18,6 @@ class WorkedExample:
     look_for: str
     layer: int | None = None  # where the lens says that the target becomes the best guess for good
     head: Head | None = None  # the head that the method puts first
-    looks_at: int | None = None  # the position on which that head puts most weight, if it is told
 
 
 _KITE = "Mia and Tom went to the park. Tom found a kite. Mia sat down."
@@ -36,7 +35,6 @@ _EXAMPLES: dict[str, tuple[WorkedExample, ...]] = {
             look_for="Layer 2, head 1 looks back at who found the kite. "
             "Patched into the story in which Mia finds it, it does most to bring Tom back.",
             head=(2, 1),
-            looks_at=8,
         ),
         WorkedExample(
             title="A change of mind",
@@ -56,7 +54,6 @@ _EXAMPLES: dict[str, tuple[WorkedExample, ...]] = {
             look_for="Layer 0, head 3 looks at “kite”. "
             "Patched into the story about a ball, it brings the kite back.",
             head=(0, 3),
-            looks_at=11,
         ),
     ),
     "distilbert/distilgpt2": (
@@ -77,7 +74,6 @@ _EXAMPLES: dict[str, tuple[WorkedExample, ...]] = {
             "first time, and the lens shows the guess arriving in that same layer.",
             layer=3,
             head=(3, 10),
-            looks_at=4,
         ),
         WorkedExample(
             title="She or he?",
@@ -89,7 +85,6 @@ _EXAMPLES: dict[str, tuple[WorkedExample, ...]] = {
             look_for="Layer 4, head 7 looks at the name, and carries more of the difference "
             "between Mary and John than any other head.",
             head=(4, 7),
-            looks_at=0,
         ),
     ),
     "HuggingFaceTB/SmolLM2-135M-Instruct": (
@@ -102,7 +97,6 @@ _EXAMPLES: dict[str, tuple[WorkedExample, ...]] = {
             look_for="Layer 23, head 3 adds most to Mary's lead, yet it looks at the second "
             "“John”. Where a head looks does not say what it writes.",
             head=(23, 3),
-            looks_at=9,
         ),
         WorkedExample(
             title="Swap the giver",

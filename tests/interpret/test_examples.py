@@ -21,6 +21,15 @@ CASES = [
     for title in (STARTER, *DOWNLOADED)
     for each in worked_examples(title)
 ]
+# Where an example tells what its head looks at, the position of that token.
+LOOKS_AT = {
+    "Whose kite?": 8,
+    "One head carries the kite": 11,
+    "Who finishes the name?": 4,
+    "She or he?": 0,
+    "Why Mary?": 9,
+}
+assert LOOKS_AT.keys() <= {each.id for each in CASES}
 
 
 def amounts(example, traced, target):
@@ -50,5 +59,5 @@ def test_a_worked_example_holds_on_its_model(title, example):
         (head, most), (_, runner_up), *_ = by_size(amounts(example, traced, target))
         assert head == example.head and most > 1.05 * runner_up
         assert head_name(head) in example.look_for.lower()
-    if example.looks_at is not None:
-        assert np.argmax(traced.looks[example.head]) == example.looks_at
+    if example.title in LOOKS_AT:
+        assert np.argmax(traced.looks[example.head]) == LOOKS_AT[example.title]

@@ -252,13 +252,19 @@ class _ConceptBuilder:
         return self._placed(block.line, claim)
 
     def _figure(self, table: Table) -> model.Figure:
-        parameters = {k: v for k, v in table.values.items() if k not in ("kind", "caption")}
-        kind, caption = table.text("kind", None), table.text("caption")
+        return self._with_parameters(model.Figure, table, "caption")
+
+    def _exercise(self, table: Table) -> model.Exercise:
+        return self._with_parameters(model.Exercise, table, "id")
+
+    def _with_parameters(self, record: type[R], table: Table, own_key: str) -> R:
+        """Every key but its kind and `own_key` is a parameter."""
+        own = {"kind": table.text("kind", None), own_key: table.text(own_key)}
+        parameters = {key: value for key, value in table.values.items() if key not in own}
         try:
-            figure = model.Figure(kind=kind, caption=caption, parameters=parameters)
+            return self._placed(table.line, record.model_validate(own | {"parameters": parameters}))
         except ValidationError:
-            raise table.refusal("kind", "A figure's parameter cannot be a date or time.") from None
-        return self._placed(table.line, figure)
+            raise table.refusal("kind", "A parameter cannot be a date or time.") from None
 
     def _focus(self, block: Block) -> model.Focus:
         keys = "set", "light", "hide", "later"
@@ -267,15 +273,6 @@ class _ConceptBuilder:
         light, hide, later = map(", ".join, names)
         focus = model.Focus(settings=settings, light=light, hide=hide, later=later)
         return self._placed(block.line, focus)
-
-    def _exercise(self, table: Table) -> model.Exercise:
-        kind, given_id = table.text("kind", None), table.text("id")
-        parameters = {k: value for k, value in table.values.items() if k not in ("kind", "id")}
-        try:
-            exercise = model.Exercise(kind=kind, id=given_id, parameters=parameters)
-        except ValidationError:
-            raise table.refusal("kind", "A parameter cannot be a date or time.") from None
-        return self._placed(table.line, exercise)
 
     def _uses(self, block: Block) -> tuple[model.QuestionUse, ...]:
         words = [word for word in block.argument.split() if not word.startswith("#")]

@@ -11,10 +11,7 @@ from alg_desktop.ui.shell.quick_start import tune_interpreter
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-_WITHOUT_A_DISPLAY = (
-    "These commands work without one: verify, route, attend, mark, export, new, textbook, heads "
-    "and self-test. See alg-desktop --help."
-)
+_WITHOUT_A_DISPLAY = "The commands, such as verify and train, need none. See alg-desktop --help."
 # Each library, with its Debian package. Qt's own message blames xcb-cursor whichever is missing.
 _X11_LIBRARIES = {
     "libxcb-cursor.so.0": "libxcb-cursor0",

@@ -36,9 +36,6 @@ class SidePane(QStackedWidget):
         super().__init__()
         self._context = context
         self._figures: dict[tuple[str, str, str], FigurePage] = {}  # least recently used first
-        self._no_source = label("This step cites no source that is on this computer.", tone="muted")
-        self._no_source.setMargin(18)
-        self.addWidget(self._no_source)
         self._note = label(tone="muted")
         self._note.setMargin(18)
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -69,9 +66,10 @@ class SidePane(QStackedWidget):
 
     def show_figure(self, concept: Concept, step: Step | None, is_answered: bool) -> None:
         page = self.figure_page(concept, step)
-        if page is not None and is_answered:
+        assert page is not None
+        if is_answered:
             page.uncover()
-        self.setCurrentWidget(page or self._no_source)
+        self.setCurrentWidget(page)
 
     def cover_figures(self) -> None:
         for page in self._figures.values():
@@ -106,9 +104,11 @@ class SidePane(QStackedWidget):
                 return
 
     def show_source(self, checked: CheckedReceipt | None) -> None:
-        if checked is not None:
+        if checked is None:
+            self.show_note("This step cites no source that is on this computer.")
+        else:
             self.source_view.show_source(checked.source, checked.text, checked.span)
-        self.setCurrentWidget(self._no_source if checked is None else self.source_view)
+            self.setCurrentWidget(self.source_view)
 
     def hasHeightForWidth(self) -> bool:
         return False
