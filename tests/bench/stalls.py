@@ -28,7 +28,6 @@ from alg_desktop.progress.store import ProgressStore
 from alg_desktop.scenes.scene_file import read_scene
 from alg_desktop.tutor.mastery import gate_exercise
 from alg_desktop.ui.background import Job
-from alg_desktop.ui.selftest.driver import Driver
 from alg_desktop.ui.shell import quick_start
 from alg_desktop.ui.shell.app import dispose
 from alg_desktop.ui.shell.navigation import SCREENS
@@ -38,6 +37,7 @@ from alg_desktop.ui.widgets.basics import Segmented
 from tests.bench.synthetic import write_course
 from tests.bench.visit import pause
 from tests.bench.xvfb import xvfb
+from tests.e2e.driver import Driver
 
 STALL_TARGET_MS, REFUSAL_TARGET_MS = 250, 1000
 WATCH_MS = 2000
