@@ -71,10 +71,13 @@ class _Sheet(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         stops = [number for number, plate in enumerate(self.plates) if plate.on_route]
+        exposed = event.rect()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for start, end in itertools.pairwise(stops):
-                Arrow(self._path(start, end), 8).paint(painter, "accent", 2.2)
+                span = self.plates[start].geometry() | self.plates[end].geometry()
+                if span.top() <= exposed.bottom() and exposed.top() <= span.bottom() + _ROW_GAP:
+                    Arrow(self._path(start, end), 8).paint(painter, "accent", 2.2)
 
     def _path(self, start: int, end: int) -> list[Point]:
         """Through the gaps between plates, as a line of text wraps."""
