@@ -1,6 +1,7 @@
 """Slow work off the UI thread, with its result delivered back on it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from alg_desktop.errors import InputError
 
 Result = TypeVar("Result")
+_POLL_MS = 10
 
 
 class Job(QObject):
@@ -29,12 +31,12 @@ class Job(QObject):
         self._error: Exception | None = None
         self._progress: tuple[float, float] | None = None
         self._cancelled = threading.Event()
-        self.running = True
+        self.running, self._polled_at = True, time.monotonic()
         cancelled = self._cancelled
         self.destroyed.connect(lambda: cancelled.set())
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
-        self._poll = QTimer(self, interval=10)
+        self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._deliver)
         self._poll.start()
 
@@ -52,6 +54,11 @@ class Job(QObject):
         """For the worker: becomes `progressed` on the UI thread."""
         self._progress = (done, total)
 
+    def give_way(self) -> None:
+        """For work that can wait: pause while the UI thread is too busy to poll."""
+        while time.monotonic() - self._polled_at > 2 * _POLL_MS / 1000 and not self.cancelled():
+            time.sleep(_POLL_MS / 1000)
+
     def _run(self, work: Callable[["Job"], Any]) -> None:
         try:
             self._result = work(self)
@@ -59,6 +66,7 @@ class Job(QObject):
             self._error = error
 
     def _deliver(self) -> None:
+        self._polled_at = time.monotonic()
         if self._progress is not None and not self.cancelled():
             progress, self._progress = self._progress, None
             self.progressed.emit(*progress)

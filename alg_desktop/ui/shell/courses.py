@@ -135,8 +135,9 @@ def _paths_to_watch(course_folder: Path) -> Iterator[str]:
 def _problems(loaded: LoadedCourse, job: Job) -> tuple[Problem, ...]:
     from alg_desktop.audit import audit_course
 
-    def stop_if_cancelled(_done: int, _total: int) -> None:
+    def between_concepts(_done: int, _total: int) -> None:
+        job.give_way()
         if job.cancelled():
             raise InputError("The check was cancelled.")
 
-    return audit_course(loaded, progress=stop_if_cancelled).problems
+    return audit_course(loaded, progress=between_concepts).problems
