@@ -4,7 +4,6 @@ import argparse
 
 from alg_desktop import paths
 from alg_desktop.commands import add_course_argument
-from alg_desktop.course.readers import load_course
 from alg_desktop.errors import InputError
 from alg_desktop.progress.one_window import WindowLock
 from alg_desktop.ui.shell import quick_start, startup
@@ -22,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     quick_start.before_qt()
+    from alg_desktop.course.readers import load_course  # pydantic loads sooner after that call.
+
     refusal = ""
     try:
         loaded = load_course(options.course) if options.course else quick_start.builtin_course()

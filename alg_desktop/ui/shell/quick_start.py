@@ -12,12 +12,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from alg_desktop import paths
-from alg_desktop.course.model import Figure
-from alg_desktop.course.readers import LoadedCourse
-from alg_desktop.course.readers.cached_course import load_cached
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
+
+    from alg_desktop.course.readers import LoadedCourse
 
 _WARM_UP_DELAY_MS = 300
 
@@ -32,7 +31,9 @@ def before_qt() -> None:
     import alg_desktop.tutor.standing  # noqa: F401
 
 
-def builtin_course() -> LoadedCourse:
+def builtin_course() -> "LoadedCourse":
+    from alg_desktop.course.readers.cached_course import load_cached
+
     # Reading the course's files at each launch takes start-up past its target.
     return load_cached(paths.builtin_course(), paths.home() / "cache" / "built-in-course")
 
@@ -79,11 +80,12 @@ def _forgetting_sources(steps: Iterator[object]) -> Iterator[None]:
 
 
 def _load_without_qt() -> Iterator[object]:
-    # pydantic, the parser, the typesetter and the lexer each build their tables on first use.
-    yield Figure(kind="").model_dump_json()
+    from alg_desktop.course.model import Figure
     from alg_desktop.course.text import tokens
     from alg_desktop.course.text.code_colours import coloured_runs
 
+    # pydantic, the parser, the typesetter and the lexer each build their tables on first use.
+    yield Figure(kind="").model_dump_json()
     yield from tokens.prepared("$x$")
     yield from coloured_runs("x")
     yield import_module("numpy")
