@@ -22,6 +22,7 @@ def test_tidy(qtbot):
 """
 
 
+@pytest.mark.slow
 def test_a_widget_that_is_kept_is_named_and_one_that_is_deleted_is_not(qapp):
     leaks, kept, deleted = Leaks(), QLabel(), QLabel()
     kept.setAccessibleName("kept")

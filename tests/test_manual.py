@@ -32,6 +32,7 @@ def faults(page):
                     yield f"a link to nowhere: {link}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_tables_are_whole(page):
     assert list(faults(page)) == []

@@ -82,6 +82,7 @@ def test_verify_names_a_fault_with_its_file_and_line(run, started, old, new, cau
     assert (status, cause in problem, problem in err) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_verify_checks_figures(run, started):
     file = started / "concepts" / "softmax.md"
     file.write_text(file.read_text("utf-8").replace('kind = "softmax"', 'kind = "pie"'), "utf-8")
@@ -95,6 +96,7 @@ def test_a_refused_course_still_gives_one_json_object(run, tmp_path):
     assert "does not exist" in json.loads(out)["problems"][0]
 
 
+@pytest.mark.slow
 def test_a_large_course_verifies(run, tmp_path):
     report = json.loads(run("verify", write_course(tmp_path, 150), "--json")[1])
     assert (report["concepts"], report["receipts"]["verified"], report["problems"]) == (

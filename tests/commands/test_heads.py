@@ -57,6 +57,7 @@ def test_text_output_suits_short_and_long_texts(tiny, capsys, count, first_row):
     assert "Next token" in printed
 
 
+@pytest.mark.slow
 def test_naming_a_hub_model_downloads_it_once_then_works_offline(tmp_path, monkeypatch, capsys):
     with serving(tmp_path, monkeypatch):
         assert main(["heads", "school/tiny", "a cat", *HEAD, "--json"]) == 0
@@ -103,6 +104,7 @@ def test_only_a_download_needs_the_extra(tiny, capsys, monkeypatch):
     assert pretrained.INSTALL_COMMAND in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_picture_draws_each_heads_own_weights_without_a_display(tiny, tmp_path, capsys):
     out = tmp_path / "maps.png"
     command = [sys.executable, "-m", "alg_desktop", "heads", tiny, "a cat sat", "--picture", out]

@@ -271,6 +271,7 @@ def test_what_cannot_be_read_says_why(run, batch):
         assert cause in run(line), line
 
 
+@pytest.mark.slow
 def test_a_causal_mask_that_the_scene_lacks_is_suggested(run, batch):
     output = np.array(run("attend b.npz --batch 0 --causal")["output"])
     for numbers, suggested in ((output, True), (output + 1, False)):
@@ -284,6 +285,7 @@ def judged(scene, stage, values):
     return check_stages(ReadScene(scene), answers, Choices(), Asking())[-1].verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["{:.4f}", "{:.4e}"])
 def test_what_a_print_of_the_inputs_lost_is_not_held_against_exact_results(style):
     for seed in range(12):
@@ -296,6 +298,7 @@ def test_what_a_print_of_the_inputs_lost_is_not_held_against_exact_results(style
             assert not judged(scene, stage, getattr(off, stage)).correct, (seed, stage)
 
 
+@pytest.mark.slow
 def test_a_sharp_softmax_does_not_fail_float32_gradients():
     for seed in range(20):
         q, k, v = 3 * np.random.default_rng(seed).standard_normal((3, 3, 4), np.float32)

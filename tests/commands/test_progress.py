@@ -25,6 +25,7 @@ def stored(home):
     return {each: each.read_bytes() for each in files}
 
 
+@pytest.mark.slow
 def test_an_old_profile_is_reported_and_not_upgraded(home, capsys):
     shutil.copy(OLD, home / FILE_NAME)
     before = stored(home)

@@ -42,6 +42,7 @@ def test_heads_opens_the_folder_and_names_an_unseen_character(command, capsys, t
     assert "'Ω' (U+03A9" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -50,6 +50,7 @@ def real_texts(shared, works):
     return [s.text for s in course.sources] + [works.text(s.id) for s in first_book(shared)]
 
 
+@pytest.mark.slow
 def test_no_real_source_shows_a_directive_or_raw_latex(real_texts):
     for text in real_texts:
         shown = on_screen(source_markdown(text))
@@ -57,6 +58,7 @@ def test_no_real_source_shows_a_directive_or_raw_latex(real_texts):
         assert shown.count("\ufffc") >= len(markup.formulas(text))
 
 
+@pytest.mark.slow
 def test_no_listed_web_page_shows_its_tags_or_settings(works):
     markup_left = re.compile(r"</?[A-Za-z][^>]*>|\\[A-Za-z]{2}|\\\(|\{%|\[\[|\[!|permalink")
     pages = [each for each in all_sections() if each.work.web_pages]

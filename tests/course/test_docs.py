@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from alg_desktop.audit import audit_course
 from alg_desktop.course.examples.functions import FUNCTIONS
 from alg_desktop.course.graph.routes import route
@@ -11,6 +13,7 @@ from tests.listings import fenced_code
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
+@pytest.mark.slow
 def test_the_walk_through_gives_a_course_that_verifies(tmp_path):
     page = (DOCS / "authoring.md").read_text("utf-8")
     (example,) = fenced_code(page, "markdown")
@@ -29,6 +32,7 @@ def test_every_function_of_the_example_language_is_listed():
     assert set(FUNCTIONS) - set(listed) == set()
 
 
+@pytest.mark.slow
 def test_the_questions_on_their_page_verify(tmp_path):
     blocks = fenced_code((DOCS / "questions.md").read_text("utf-8"), "text")
     start_course(tmp_path)

@@ -34,6 +34,7 @@ def assert_clear(layout):
                 assert not (across and down), (edge, name)
 
 
+@pytest.mark.slow
 def test_prerequisites_stand_above_and_no_arrow_crosses_a_card(course):
     for shown in (route(course), course.concepts_by_id):
         layout = lay_out(course, shown)

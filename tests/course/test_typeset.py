@@ -7,6 +7,7 @@ def width(tex):
     return formula_svg(tex).width
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tex", "cause"),
     [
@@ -21,6 +22,7 @@ def test_a_fault_is_named(tex, cause):
     assert formula_svg(tex) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("written", "meant"),
     [(r"\mathbf{AB}", r"\mathbf{A}\mathbf{B}"), (r"\mathbf{\hat{y}}", r"\hat{\mathbf{y}}")],

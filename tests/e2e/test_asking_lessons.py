@@ -119,6 +119,7 @@ def test_the_answer_is_nowhere_until_it_is_given_by_keyboard(open_dots):
     assert missed_questions(app.context.tutor, "dots") == []
 
 
+@pytest.mark.slow
 def test_a_skip_tells_the_rest_and_is_no_miss(open_dots):
     app = open_dots()
     app.press("Right")
@@ -152,6 +153,7 @@ def test_a_miss_comes_back_with_new_numbers_even_after_a_restart(open_dots):
     assert missed_questions(tutor, "dots") == []
 
 
+@pytest.mark.slow
 def test_a_miss_never_comes_back_on_the_numbers_just_seen(open_dots, tmp_path):
     few = CONCEPT.replace("a = integers(1, 5, 2)", "a = [7, 8]").replace(
         "b = integers(1, 5, 2)", "b = [9, pick(6, 6, 5)]"
@@ -166,6 +168,7 @@ def test_a_miss_never_comes_back_on_the_numbers_just_seen(open_dots, tmp_path):
         assert "Once more" in app.text() and "with [9, 5]" in app.text().replace("\u00a0", " ")
 
 
+@pytest.mark.slow
 def test_the_last_page_tells_reading_from_mastery(open_dots):
     app = open_dots("code")
     app.click("Finish")
@@ -177,6 +180,7 @@ def test_the_last_page_tells_reading_from_mastery(open_dots):
     assert "shows as read" not in app.text() and filled_button(app)[0] == "What next"
 
 
+@pytest.mark.slow
 def test_another_courses_listing_can_only_be_copied(open_dots):
     app = open_dots("code")
     app.click("Copy the listing")

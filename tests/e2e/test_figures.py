@@ -18,6 +18,7 @@ def test_every_kind_of_figure_opens_in_its_lesson(app):
     assert app.screens_seen == 5
 
 
+@pytest.mark.slow
 def test_keys_work_the_figure_and_its_numbers_outlast_a_page_turn(app):
     open_lesson(app, "softmax", "statement")
     app.find(Bars).setFocus()
@@ -30,6 +31,7 @@ def test_keys_work_the_figure_and_its_numbers_outlast_a_page_turn(app):
     assert app.find(QScrollArea, "Live figure").verticalScrollBar().maximum() == 0
 
 
+@pytest.mark.slow
 def test_a_half_typed_entry_does_not_follow_a_change_of_view(app):
     open_lesson(app, "matrix-vector-product", "idea")
     grid = app.find(Matrix, "x")

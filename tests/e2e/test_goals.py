@@ -17,6 +17,7 @@ def offered(app):
     return {each.accessibleName(): each for each in app.find_all(QRadioButton)}
 
 
+@pytest.mark.slow
 def test_destinations_say_how_much_is_left_and_looking_changes_nothing(app):
     course, tutor = app.context.course, app.context.tutor
     know(app, tutor.full_route()[:5])
@@ -99,6 +100,7 @@ def test_a_challenge_on_a_model_opens_the_lab_where_it_is_done(app, goal, view):
     assert view in [each.text() for each in app.find_all(QAbstractButton) if each.isChecked()]
 
 
+@pytest.mark.slow
 def test_arrow_keys_choose_a_goal_and_bring_it_into_view_and_esc_changes_nothing(launch):
     app = launch(size=(1024, 500))
     course, tutor = app.context.course, app.context.tutor
@@ -116,6 +118,7 @@ def test_arrow_keys_choose_a_goal_and_bring_it_into_view_and_esc_changes_nothing
     assert tutor.goal == course.goal
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_read_but_not_mastered_says_that_its_problem_is_left(app):
     tutor = app.context.tutor
     know(app, tutor.full_route()[:-1])

@@ -125,6 +125,7 @@ def test_arrows_turn_the_page_while_a_button_has_the_focus(app):
     assert "Step 2 of" in app.text() and focused() == "Check", "the same button, now that it asks"
 
 
+@pytest.mark.slow
 def test_space_shows_the_rest_of_a_step_before_it_turns_the_page(launch):
     app = launch(size=(1024, 640))
     open_a_lesson_of_plain_steps(app)
@@ -138,6 +139,7 @@ def test_space_shows_the_rest_of_a_step_before_it_turns_the_page(launch):
     assert seen and "Step 2 of" in app.text()
 
 
+@pytest.mark.slow
 def test_arrows_walk_through_the_practice_tabs(app):
     app.press("Ctrl+4")
     tab_to(app, "Today")
@@ -162,6 +164,7 @@ def test_a_glossary_link_is_followed_by_arrow_and_enter(app):
     assert app.screen_title == "Lesson"
 
 
+@pytest.mark.slow
 def test_enter_in_a_dialog_field_goes_on_rather_than_cancelling(app):
     app.choose("Export course")
     sheet, accepted = app.front, []
@@ -179,6 +182,7 @@ def test_enter_alone_does_not_reset_progress(app):
     assert app.front is app.window and app.context.tutor.is_done("vectors")
 
 
+@pytest.mark.slow
 def test_the_goal_leads_on_to_a_new_one(app):
     tutor = app.context.tutor
     reached = tutor.goal

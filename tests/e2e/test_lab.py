@@ -120,6 +120,7 @@ def test_a_part_links_to_its_lesson(app):
     assert app.context.course.concepts_by_id["feed-forward"].title in app.text()
 
 
+@pytest.mark.slow
 def test_the_ranked_contributions_add_up_to_the_lead_over_a_typed_rival(app, model):
     visit(app, "follow")
     app.click("Who wrote that?")
@@ -134,6 +135,7 @@ def test_the_ranked_contributions_add_up_to_the_lead_over_a_typed_rival(app, mod
     assert "A prediction is one token" in app.text()
 
 
+@pytest.mark.slow
 def test_the_lens_ends_at_the_models_own_probability(app, model):
     visit(app, "follow", method="lens")
     by_layer = app.find(Bars, "Probability after each layer").values

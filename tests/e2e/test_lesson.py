@@ -140,6 +140,7 @@ def test_analogies_and_alternates_of_the_real_course(launch, shared):
     assert concept.alternates[0].title in app.text()
 
 
+@pytest.mark.slow
 def test_a_changed_word_shows_as_broken_and_the_course_opens(launch, shared, tmp_path):
     text = (shared / "courses" / "graph.json").read_text("utf-8")
     changed = tmp_path / "graph.json"

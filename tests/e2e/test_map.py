@@ -34,6 +34,7 @@ def test_a_new_learner_sees_where_to_start_at_a_readable_zoom(app):
     assert "Step 1 of" in app.text()
 
 
+@pytest.mark.slow
 def test_selecting_shows_needs_and_unlocks_and_keeps_the_goal(app):
     click_card(app, "dot-product")
     needs, unlocks = app.text().partition("\nNeeds\n")[2].split("\nUnlocks\n")
@@ -54,6 +55,7 @@ def test_making_a_goal_shortens_the_route(app):
     assert "0 of 5 concepts done on your route to Dot product" in app.text()
 
 
+@pytest.mark.slow
 def test_knowing_a_concept_readies_the_next_and_can_be_undone(app):
     app.click("My route")
     assert card_colour(app, "symbols") == QColor(theme.LIGHT.surface)
@@ -116,6 +118,7 @@ def test_a_course_without_chapters_pans_zooms_and_fits(launch, tmp_path):
     assert all(view.contains(canvas.card_area(each).toRect()) for each in canvas.drawing.cards)
 
 
+@pytest.mark.slow
 def test_search_finds_titles_first_then_lesson_text_off_the_route_too(app):
     app.press("Ctrl+F")
     QTest.keyClicks(app.window.focusWidget(), "rotary")
@@ -129,6 +132,7 @@ def test_search_finds_titles_first_then_lesson_text_off_the_route_too(app):
     assert "No matches" in app.text()
 
 
+@pytest.mark.slow
 def test_the_outline_says_in_words_what_the_picture_shows(app):
     app.click("My route")
     app.click("Outline")
@@ -139,6 +143,7 @@ def test_the_outline_says_in_words_what_the_picture_shows(app):
     assert len(rows) == len(app.context.tutor.route())
 
 
+@pytest.mark.slow
 def test_the_main_button_stays_put_whatever_is_selected(app):
     def place():
         (main,) = (b for b in app.find_all(QAbstractButton) if b.property("kind") == "primary")
@@ -155,6 +160,7 @@ def test_the_main_button_stays_put_whatever_is_selected(app):
     assert len(seen) > 1, "the links above it did take different numbers of lines"
 
 
+@pytest.mark.slow
 def test_undo_puts_back_exactly_what_was_there(app):
     tutor = app.context.tutor
     app.click("I know this")
@@ -185,6 +191,7 @@ def test_the_outline_keeps_the_selection(app, scope):
     assert app.find(MapCanvas).selected == "attention-matrix"
 
 
+@pytest.mark.slow
 def test_an_implied_arrow_shows_only_while_one_of_its_ends_is_selected(app):
     def is_inked():
         canvas = app.find(MapCanvas)

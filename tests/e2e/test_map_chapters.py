@@ -77,6 +77,7 @@ def test_twelve_chapters_of_seventy_concepts_fit_the_window(launch, tmp_path):
     assert all(each.grab() and len(each.dots) == 6 for each in plates)
 
 
+@pytest.mark.slow
 def test_a_dot_opens_its_card_and_zooming_out_returns(app):
     plate = plate_of(app, "temperature")
     plate.grab()
@@ -99,6 +100,7 @@ def test_zooming_in_opens_the_chapter_under_the_pointer(app):
     assert app.find(MapCanvas).selected in plate.chapter.concepts
 
 
+@pytest.mark.slow
 def test_the_keyboard_walks_the_chapters_goes_in_and_comes_back(app):
     app.press("Right")
     assert app.window.focusWidget().accessibleName().startswith("Chapter 1")
@@ -130,6 +132,7 @@ def test_a_stand_in_leads_to_the_card_in_its_own_chapter(app):
     assert canvas.viewport().rect().contains(canvas.card_area("softmax").toRect())
 
 
+@pytest.mark.slow
 def test_the_outline_says_what_each_chapter_shows(app):
     plates = app.find_all(QAbstractButton, "Chapter ")
     app.click("Outline")
@@ -204,6 +207,7 @@ def test_a_course_without_chapters_fitted_whole_names_its_landmarks(launch, tmp_
     assert canvas.selected == "c29"
 
 
+@pytest.mark.slow
 def test_text_made_larger_on_another_screen_is_not_cut_on_coming_back(app):
     app.context.map_requested.emit("build-a-gpt")
     app.click("Reference")

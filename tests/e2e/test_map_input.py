@@ -25,6 +25,7 @@ def pinch(view, at, spread):
     QApplication.sendEvent(view, event)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", [(), ("Right",)], ids=["main button", "chapter"])
 def test_plus_minus_and_zero_go_from_chapters_to_cards_and_back(app, before):
     for key in (*before, "+"):
@@ -62,6 +63,7 @@ def test_a_wide_enough_pinch_opens_the_chapter_under_it(app):
     assert app.find(MapCanvas).selected in plate.chapter.concepts
 
 
+@pytest.mark.slow
 def test_a_double_click_opens_a_lesson_only_from_the_card_that_was_first_clicked(app):
     click_card(app, "qkv")
     canvas = app.find(MapCanvas)
@@ -81,6 +83,7 @@ def test_a_dot_names_its_concept_in_a_tool_tip(app):
     QToolTip.hideText()
 
 
+@pytest.mark.slow
 def test_the_keyboard_goes_through_search_results_and_the_outline(app):
     app.type_into("Search concepts", "softmax")
     second = app.find(Outline).ids[1]
@@ -93,6 +96,7 @@ def test_the_keyboard_goes_through_search_results_and_the_outline(app):
     assert (app.screen_title, app.context.tutor.last_concept) == ("Lesson", "what-a-model-does")
 
 
+@pytest.mark.slow
 def test_my_route_leaves_a_selection_that_is_off_it(app):
     click_card(app, "kv-cache")
     app.click("My route")

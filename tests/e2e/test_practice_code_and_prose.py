@@ -115,6 +115,7 @@ def test_colours_follow_strings_across_lines(qtbot, line, column, tone):
     assert run.format.foreground().color().name().upper() == getattr(theme.colours(), tone)
 
 
+@pytest.mark.slow
 def test_an_equation_is_marked_and_shown_only_once_it_is_right(app):
     page = moves.open_practice(app, "softmax", "equations")
     tex = app.context.course.concepts_by_id["softmax"].equations[0].tex
@@ -171,6 +172,7 @@ def test_teaching_is_self_assessed_resumable_and_ends_in_the_notebook(launch):
     assert app.context.tutor.state("softmax") is not ConceptState.MASTERED
 
 
+@pytest.mark.slow
 def test_a_key_point_is_ticked_by_its_words(app):
     moves.open_practice(app, "softmax", "teach")
     app.type_into(app.find(QPlainTextEdit, "Your explanation"), "Shares.")
@@ -207,6 +209,7 @@ def test_a_line_of_a_derivation_can_be_dragged(app):
     assert lines.response()[:2] == [1, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", ["quick", "thorough"])
 def test_a_derivation_says_when_its_steps_may_not_have_been_read(app, depth):
     app.context.tutor.set_depth(depth)

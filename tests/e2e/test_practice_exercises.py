@@ -43,6 +43,7 @@ def by_hand(app):
     return moves.open_practice(app, BY_HAND)
 
 
+@pytest.mark.slow
 def test_no_number_shows_before_the_prediction(app, by_hand):
     app.click("Show the numbers")
     everything = all_that_could_be_read(by_hand)
@@ -144,6 +145,7 @@ def test_marks_hint_solution_and_new_numbers(app):
     assert set(values(app, "Part 1")) == {""}
 
 
+@pytest.mark.slow
 def test_right_and_wrong_differ_in_shape_as_well_as_colour(app):
     moves.open_practice(app, "vectors")
     (right,) = right_response(moves.parts(app)[0])
@@ -175,6 +177,7 @@ def test_a_slip_leads_to_its_step_and_the_exercise_waits(app):
     assert moves.page(app) is page and "Keys instead of values" in app.text()
 
 
+@pytest.mark.slow
 def test_a_whole_exercise_from_the_keyboard(app):
     app.press("Ctrl+4")
     for _ in range(40):
@@ -197,6 +200,7 @@ def test_a_whole_exercise_from_the_keyboard(app):
     assert app.front.focusWidget().text().startswith("Next lesson")
 
 
+@pytest.mark.slow
 def test_tab_follows_the_page_as_it_reads(app):
     moves.open_practice(app, "qkv", "qkv")
     visited = []

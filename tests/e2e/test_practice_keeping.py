@@ -178,6 +178,7 @@ def test_progress_offers_no_review_once_the_days_share_is_done(app, monkeypatch)
     assert tutor.due() and moves.main_button(app).text() == "What to do next"
 
 
+@pytest.mark.slow
 def test_a_long_notebook_fills_as_it_is_scrolled(app):
     for number in range(50):
         app.context.tutor.records.add_note("vectors", "takeaway", f"Thought {number}.", number)

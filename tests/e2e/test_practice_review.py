@@ -50,6 +50,7 @@ def test_a_topic_is_named_only_after_its_answer(app):
     assert len(forms) == 3 and "All reviewed" in app.text() and not app.context.tutor.due()
 
 
+@pytest.mark.slow
 def test_a_question_missed_in_a_lesson_is_reviewed_with_nothing_mastered(app):
     tutor = app.context.tutor
     steps = tutor.course.concepts_by_id[BY_HAND].steps
@@ -147,6 +148,7 @@ def test_the_optional_boxes_cost_no_try_and_are_kept(app):
     assert values(app, "Working: total") == ["6.74"]
 
 
+@pytest.mark.slow
 def test_the_calculator_keeps_lines_names_and_ans(app):
     moves.open_practice(app, "softmax")
     for line in ("total = 3 + 5", "2 / total", "ans * 100"):

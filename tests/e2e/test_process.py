@@ -46,6 +46,7 @@ def test_wrong_input_is_1_and_wrong_usage_is_2(tmp_path):
     assert run("--no-such-flag").returncode == 2
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_output_to_a_full_disk_gets_a_plain_message():
     with Path("/dev/full").open("w") as full:

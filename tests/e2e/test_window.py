@@ -49,6 +49,7 @@ def test_a_course_opens_from_the_menu_and_is_then_recent(app, folder):
     app.expect(title)
 
 
+@pytest.mark.slow
 def test_a_dropped_course_opens(app, folder):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(folder))])
@@ -63,6 +64,7 @@ def test_a_dropped_course_opens(app, folder):
     app.expect(load_course(folder).course.title)
 
 
+@pytest.mark.slow
 def test_a_refused_course_names_the_cause_and_the_open_one_stays(app, tmp_path):
     feeds = tmp_path / "feeds.opml"
     feeds.write_text(
@@ -132,6 +134,7 @@ def test_every_file_of_a_large_course_is_watched_and_none_of_the_one_before(app,
     )
 
 
+@pytest.mark.slow
 def test_the_window_says_what_it_is_reading_and_nothing_moves(app, folder, monkeypatch):
     may_finish = threading.Event()
     monkeypatch.setattr(courses, "load_course", lambda at: may_finish.wait(9) and load_course(at))
@@ -210,6 +213,7 @@ def test_no_screen_touches_the_network(launch, monkeypatch):
     assert "PySide6.QtNetwork" not in sys.modules
 
 
+@pytest.mark.slow
 def test_quitting_with_work_that_cannot_be_saved_asks_first(launch, home):
     (home / "progress.sqlite3").mkdir()
     app = launch()
@@ -243,6 +247,7 @@ def test_tabbing_wraps_no_layout_item(app):
     assert app.window.focusWidget() is not first and wrapped() <= before
 
 
+@pytest.mark.slow
 def test_a_drop_down_list_shows_its_entries_whole(launch):
     app = launch(size=(1024, 640))
     app.window.appearance.set_text_size(150)

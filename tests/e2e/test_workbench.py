@@ -373,6 +373,7 @@ def test_the_embedded_form_edits_its_own_copy_and_hands_it_over(bench, qtbot):
     assert entries(bench, "Query").tolist() == [[7, -1]]
 
 
+@pytest.mark.slow
 def test_the_buttons_that_change_head_say_so_in_their_tool_tips(bench):
     bench.open_view("Heads")
     bench.click("More heads")

@@ -165,6 +165,7 @@ def test_a_slide_is_white_and_the_same_whatever_is_selected_or_the_theme(bench, 
         bench.choose("Light")
 
 
+@pytest.mark.slow
 def test_any_plot_is_copied_as_a_picture_and_as_latex(bench):
     clipboard = QApplication.clipboard()
     for plot in bench.find_all(Plot):
@@ -177,6 +178,7 @@ def test_any_plot_is_copied_as_a_picture_and_as_latex(bench):
     clipboard.clear()
 
 
+@pytest.mark.slow
 def test_full_screen_comes_and_goes(bench):
     bench.press("F11")
     assert bench.window.isFullScreen()
@@ -247,6 +249,7 @@ def test_backward_draws_the_residual_beneath_every_stage(bench, residual):
     assert all(max(corner.y() for corner in line.route(link)) > lowest for link in links)
 
 
+@pytest.mark.slow
 def test_the_token_lines_pick_a_query_by_mouse_keys_and_table(bench):
     bench.open_view("Self-attention")
     assert not bench.find_all(Plot, "Token to token")
@@ -261,6 +264,7 @@ def test_the_token_lines_pick_a_query_by_mouse_keys_and_table(bench):
     assert bars.caption.note == "for “down”"
 
 
+@pytest.mark.slow
 def test_the_gradient_of_many_scores_is_not_blank(bench):
     q, k, v = np.random.default_rng(0).standard_normal((3, 256, 4))
     open_scene(bench, Scene(q=q, k=k, v=v))
@@ -271,6 +275,7 @@ def test_the_gradient_of_many_scores_is_not_blank(bench):
     assert plot.cell_levels.std() > 8
 
 
+@pytest.mark.slow
 def test_backward_says_when_a_gradient_overflows_and_comes_back(bench):
     bench.open_view("Self-attention")
     open_scene(bench, Scene(q=[[1e150], [1]], k=[[1e-150], [-1e-150]], v=[[1e300], [-1e300]]))

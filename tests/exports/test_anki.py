@@ -120,6 +120,7 @@ def edited_notes(collection):
     return len(collection.find_notes("tag:mine mnemonic"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("meanwhile", ["nothing", "files touched", "dates lost", "dates damaged"])
 def test_an_unchanged_deck_keeps_the_learners_edits(meanwhile, studied, collection, home):
     folder, export_and_import = studied

@@ -16,6 +16,7 @@ def course(tmp_path, capsys):
     return str(tmp_path / "my course")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMATS)
 def test_it_writes_once_and_again_only_with_force(name, course, tmp_path, capsys, qapp):
     command = ["export", course, "--to", name, "--out", str(tmp_path / "out é")]
@@ -64,6 +65,7 @@ def test_a_folder_name_is_not_taken_for_a_file_name(course, tmp_path, capsys):
     assert "one file" in capsys.readouterr().err and not (tmp_path / "notes").exists()
 
 
+@pytest.mark.slow
 def test_opml_says_that_textbook_receipts_become_citations(tmp_path, capsys):
     assert main(["export", "--to", "opml", "--out", str(tmp_path / "a.opml")]) == 0
     assert "textbook receipts" in capsys.readouterr().err

@@ -27,6 +27,7 @@ def pages_of(pdf):
     return poppler(pdf, "pdftotext", "-layout", "-", "-").decode().split("\f")[:-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REAL)
 def test_a_seed_sets_one_paper_along_the_route(name, request):
     course = real_course(name, request)
@@ -62,6 +63,7 @@ def test_every_concept_has_a_question_fit_for_paper_and_a_right_key():
                 assert [part.options[letter] for letter in letters] == right
 
 
+@pytest.mark.slow
 @needs_poppler
 def test_the_key_starts_on_a_sheet_of_its_own(qapp):
     exam = set_exam(builtin(), 3, "dot-product")
@@ -76,6 +78,7 @@ def test_the_key_starts_on_a_sheet_of_its_own(qapp):
     assert not any(map(typeset.formula_problem, formulas))
 
 
+@pytest.mark.slow
 @needs_poppler
 def test_the_window_s_colours_and_text_size_do_not_reach_the_paper(qapp):
     exam = set_exam(builtin(), 1, "vectors")

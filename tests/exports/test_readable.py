@@ -74,6 +74,7 @@ def test_rewriting_keeps_every_word_and_formula_of_the_built_in_course():
             assert len(markup.formulas(written)) == len(markup.formulas(text))
 
 
+@pytest.mark.slow
 def test_lessons_come_after_their_prerequisites():
     order = [each.id for each in Pages(builtin()).concepts]
     assert sorted(order) == sorted(builtin().concepts_by_id)
@@ -115,6 +116,7 @@ def test_org_notes_start_in_route_order_and_have_no_dead_link(name, request):
     assert all("Licence: " in text for path, text in folder.items() if "/" in path)
 
 
+@pytest.mark.slow
 def test_textbook_receipts_are_citations(request):
     note = exported("built-in", "obsidian", request)[1]["Concepts/Dot product.md"]
     assert re.search(r"section 2\.3: Linear Algebra\]\(https://\S+\), under “Dot Products”", note)
@@ -152,6 +154,7 @@ def test_course_text_stays_text_in_markdown(text, form):
         assert not any(re.search(r"\\(href|input)", each.tex) for each in markup.formulas(page))
 
 
+@pytest.mark.slow
 def test_no_mixture_of_markup_comes_out_live():
     pieces = [*"[]()!<>`$*_\\|#-:& \n", "\n\n", "$$", "```", "<b>", "&lt;", "](x:y)", "[a]", "- "]
     pieces += ["[a](http://a)", "[](#no)", "&#96;", "&#10;", "> ", "    ", "a|b\n-|-\n", "~~~", "a"]

@@ -52,6 +52,7 @@ def test_a_real_course_folder_is_lossless_and_needs_no_escapes(name, request, tm
         assert not audit_course(loaded).problems
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", AWKWARD_TEXTS)
 def test_a_course_folder_keeps_awkward_text(text, tmp_path):
     course = small_course(text, title=text, quote=text)
@@ -164,6 +165,7 @@ def test_the_built_in_course_has_every_key_of_the_real_json(shared, request):
     assert keys(real) - keys(ours) <= {"/concepts/lesson/steps/analogies"}
 
 
+@pytest.mark.slow
 def test_the_built_in_course_has_the_records_of_the_real_opml(shared, request):
     def attributes(xml, kind):
         records = ElementTree.fromstring(xml).iterfind(f".//outline[@ALGKind='{kind}']")

@@ -61,6 +61,7 @@ def test_it_verifies_without_the_textbook(loaded):
     assert report.receipts[Status.AWAITING_SOURCE] >= 120
 
 
+@pytest.mark.slow
 def test_the_map_is_whole(course):
     assert len(course.concepts) >= 40
     assert set(TEN) <= course.concepts_by_id.keys()
@@ -124,6 +125,7 @@ def test_no_question_has_a_placeholder_inside_code_where_it_would_stay_unfilled(
         assert [span for span in spans if "{{" in span] == [], block.id
 
 
+@pytest.mark.slow
 def test_enough_steps_have_a_textbook_receipt_that_verifies(course, works):
     checker = ReceiptChecker(course, works)
     cited = [(c.id, s) for c in course.concepts for s in c.steps if cites(course, s, "textbook")]
@@ -160,6 +162,7 @@ def run_listings(texts):
     return len(listings)
 
 
+@pytest.mark.slow
 def test_a_concept_s_listings_run(concept):
     """Each alone, as its Run button runs it."""
     texts = [step.text for step in markup.every_step(concept)]

@@ -304,6 +304,7 @@ def test_what_is_not_a_number(text):
         read_number(text)
 
 
+@pytest.mark.slow
 @settings(max_examples=400, deadline=None, derandomize=True, database=None)
 @given(st.text('01259.,;-e[](){}\t\n |"a\\&#=*/^:', max_size=24))
 def test_any_text_gives_finite_numbers_or_a_message(text):

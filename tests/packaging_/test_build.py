@@ -57,6 +57,7 @@ elif command == "self-test":
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

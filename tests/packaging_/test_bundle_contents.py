@@ -94,6 +94,7 @@ def test_each_bundled_package_has_its_licence_and_no_other_does(licence_texts):
     assert not {"pytest", "Microsoft-C-runtime"} & set(texts)
 
 
+@pytest.mark.slow
 def test_a_library_of_unknown_licence_stops_the_build(licence_texts):
     with pytest.raises(BuildError, match=r"libreadline\.so\.8"):
         licence_texts(("libreadline.so.8", "/lib/libreadline.so.8", "BINARY"))

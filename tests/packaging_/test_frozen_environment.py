@@ -24,6 +24,7 @@ launcher.main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux's build sets these paths")
 def test_the_browser_does_not_inherit_the_bundled_libraries(tmp_path, needs):
     needs("xvfb-run")

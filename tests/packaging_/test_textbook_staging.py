@@ -94,6 +94,7 @@ def test_a_folder_with_only_some_sections_leaves_the_others_receipts_waiting(sha
     assert receipts_left_waiting(tmp_path / "book") < receipts_left_waiting(tmp_path / "few")
 
 
+@pytest.mark.slow
 def test_each_bundled_work_gets_its_credit_and_licence(tmp_path):
     works = {section.work.id: section.work for section in all_sections()}
     names = [f"alg_desktop/_data/textbook/{works[each].folder}/a.md" for each in ("d2l", "cs231n")]

@@ -70,6 +70,7 @@ def test_an_endless_loop_is_stopped_with_what_it_started():
     assert not is_running(int(result.output))
 
 
+@pytest.mark.slow
 def test_cancel_ends_the_child_and_removes_its_folder(tmp_path):
     flag = tmp_path / "flag"
     code = (

@@ -71,6 +71,7 @@ def test_a_one_concept_course_with_little_text_can_still_be_mastered(only):
         assert solved(make_question(course_of(only), only.id, RECALL, seed)).counts
 
 
+@pytest.mark.slow
 def test_recall_works_on_every_concept_of_a_real_course(shared):
     course = load_course(shared / "courses/graph.json").course
     for each in course.concepts:

@@ -114,6 +114,7 @@ def test_the_seed_decides_the_question(kind):
     assert question(kind, 5) == question(kind, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [name for name in GENERATED if KINDS[name].parameters])
 def test_every_parameter_value_changes_the_size_and_is_solvable(kind):
     ((name, values),) = KINDS[kind].parameters.items()

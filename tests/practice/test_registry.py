@@ -46,6 +46,7 @@ def test_an_authors_mistake_is_explained(kind, parameters, words):
     assert words in exercise_problem(Exercise(kind=kind, parameters=parameters))
 
 
+@pytest.mark.slow
 def test_every_built_in_concept_has_its_kind_and_every_link_lands(builtin):
     for each in builtin.concepts:
         gate = exercises_for(builtin, each.id)[0]
@@ -93,6 +94,7 @@ def test_the_manual_lists_every_kind():
     assert [name for name in KINDS if f"`{name}`" not in manual] == []
 
 
+@pytest.mark.slow
 def test_the_lists_load_without_numpy():
     modules = ("registry", "slips", "write_it", "coding.runner")
     code = "".join(f"import alg_desktop.practice.{name}\n" for name in modules)

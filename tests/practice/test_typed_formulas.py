@@ -28,6 +28,7 @@ DESCENT = asking("W - eta Wbar", "W[d, m], Wbar[d, m], eta > 0")
 SQUARE = asking("(a + b)^2", "a, b")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "text"),
     [

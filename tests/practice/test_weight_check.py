@@ -231,6 +231,7 @@ def in_half(values, half):
     return np.ldexp(np.round(mantissa * 256) / 256, power)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [".18e", ".3e", ".6f", ""])
 @pytest.mark.parametrize("half", ["float16", "bfloat16"])
 def test_half_precision_is_recognised_in_a_print_that_does_not_name_it(half, style):

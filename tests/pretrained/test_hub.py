@@ -67,6 +67,7 @@ def test_shards_are_fetched(server):
     assert (get().folder / "one.safetensors").exists()
 
 
+@pytest.mark.slow
 def test_a_dropped_connection_is_resumed(server):
     server.bytes_per_connection = 20_000
     assert (get().folder / WEIGHTS).read_bytes() == server.files[WEIGHTS]

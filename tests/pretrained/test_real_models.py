@@ -88,6 +88,7 @@ def test_the_stated_size_is_true(offered):
     assert format_size(sum(each.stat().st_size for each in files)) == format_size(offered.size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "example"),
     [(offered.name, example) for offered in SUGGESTIONS for example in offered.examples],
@@ -105,6 +106,7 @@ def test_each_example_shows_what_it_promises(name, example):
     assert target[example.query, weights[example.query].argmax()]
 
 
+@pytest.mark.slow
 def test_switching_the_induction_head_off_weakens_the_guess():
     example = DEFAULT.examples[-1]
     on = run(DEFAULT.name, example.text).next_probabilities

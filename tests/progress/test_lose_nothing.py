@@ -75,6 +75,7 @@ def test_200_kills_during_writes_lose_nothing_acknowledged(home):
     assert any(found["draft"] != found["attempts"] for found in rounds), "no kill fell mid-way"
 
 
+@pytest.mark.slow
 def test_windows_that_start_and_write_together_keep_every_note(home):
     script = """
 store = ProgressStore(folder)

@@ -46,6 +46,7 @@ def by_recounting(word_counts, most):
     return merges
 
 
+@pytest.mark.slow
 @settings(deadline=None)
 @given(st.dictionaries(st.text("abé", min_size=1, max_size=9), st.integers(1, 5), max_size=9))
 def test_merges_are_those_of_counting_afresh_each_time(word_counts):
@@ -119,6 +120,7 @@ def test_the_bigram_level_is_that_of_a_full_table(monkeypatch):
     assert bigram_loss(training, held_out, size) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [9, 10, 17, 500])
 def test_windows_stay_inside_the_text_and_in_time_reach_all_of_it(length):
     batches = Batches(np.arange(length), Characters("a"), RECIPE)

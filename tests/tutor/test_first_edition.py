@@ -36,6 +36,7 @@ def test_the_first_edition_still_sets_the_numbers_of_the_first_release(kind):
     assert f"{zlib.crc32(''.join(texts).encode()):08x}" == NUMBERS[kind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RELEASED)
 def test_a_half_done_draft_from_the_first_release_opens(store, clock, kind):
     tutor = Tutor(course_of(concept("vectors")), store, clock)

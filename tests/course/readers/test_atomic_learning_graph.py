@@ -221,6 +221,7 @@ def test_what_is_not_a_course_gets_its_cause_and_place(tmp_path, fault):
         load_text(tmp_path, data)
 
 
+@pytest.mark.slow
 def test_a_file_over_the_limit_is_refused(tmp_path):
     with (tmp_path / "big.opml").open("wb") as file:
         file.truncate(files.MAX_BYTES + 1)

@@ -307,6 +307,7 @@ def test_the_limit_on_size_counts_a_whole_folder(tmp_path, monkeypatch):
         load_course(folder)
 
 
+@pytest.mark.slow
 def test_too_many_concepts_are_refused_before_any_is_read(tmp_path):
     with zipfile.ZipFile(tmp_path / "z.zip", "w") as archive:
         archive.writestr("course.toml", MANIFEST)
@@ -316,6 +317,7 @@ def test_too_many_concepts_are_refused_before_any_is_read(tmp_path):
         load_course(tmp_path / "z.zip")
 
 
+@pytest.mark.slow
 def test_reading_the_built_in_course_imports_nothing_heavy():
     code = (
         "import sys; from alg_desktop import paths; from alg_desktop.course.readers import "

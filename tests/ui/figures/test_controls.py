@@ -95,6 +95,7 @@ def test_cells_and_sliders_read_numbers_as_the_rest_of_the_app_does(show, text, 
     assert panel.view.state.inputs["scores"][2] == shift.value == value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["abc", "1/0", "nan", "inf", "1e999", "5000", "2 +", "<b>"])
 def test_an_unusable_entry_is_explained_and_changes_nothing(show, text):
     panel = show("softmax-ordering")

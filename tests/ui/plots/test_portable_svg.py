@@ -61,6 +61,7 @@ def corners(path):
     return points.min(axis=0), points.max(axis=0)
 
 
+@pytest.mark.slow
 def test_zoomed_cells_are_sharp_and_stay_off_their_labels(qtbot, tmp_path):
     plot = Heatmap("Scores")
     plot.set_values(np.random.default_rng(0).normal(size=(1024, 1024)))
