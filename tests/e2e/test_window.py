@@ -119,7 +119,7 @@ def test_a_saved_folder_reloads_in_place_and_lists_its_problems(launch, folder):
 
 @pytest.mark.slow
 def test_every_file_of_a_large_course_is_watched_and_none_of_the_one_before(app, tmp_path):
-    folder = write_course(tmp_path / "large", 450)
+    folder = write_course(tmp_path / "large", 450).resolve()
     watcher = app.window.findChild(QFileSystemWatcher)
     app.choose("Open course folder")
     app.pick_path(folder)

@@ -93,7 +93,7 @@ class Courses(QObject):
 
     def _watch(self) -> None:
         # Saving by rename drops a file from the watch, so this runs again after every change.
-        batches = self._watching_afresh(self.loaded.path)
+        batches = self._watching_afresh(self.loaded.path.resolve())
         next(batches, None)
         self._watching.work_through(batches)
 
