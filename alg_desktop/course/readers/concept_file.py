@@ -109,7 +109,8 @@ class _ConceptBuilder:
             self._questions.append(self._question(part, self._uses(part)[0]))
         elif steps and part.name in _STEP_BLOCKS:
             same = steps[-1].blocks.setdefault(part.name, [])
-            if part.name in _ONE_OF_EACH and any(part.argument == each.argument for each in same):
+            clashes = (part.name == "focus" or part.argument == each.argument for each in same)
+            if part.name in _ONE_OF_EACH and any(clashes):
                 name = f"{part.name} {part.argument}".strip()
                 raise self._refusal(f"This step has a {name} block already.", part.line)
             same.append(part)
@@ -217,7 +218,8 @@ class _ConceptBuilder:
                     settings = [each.settings(SCENE_FIELDS) for each in blocks]
                     fields["scene"] = {key: each[key] for each in settings for key in each}
                 case "figure":
-                    fields["figure"] = self._figure(_toml_in(blocks[0]))
+                    first, *_ = map(_toml_in, blocks)  # A fault in a later one is still named.
+                    fields["figure"] = self._figure(first)
                 case "focus":
                     fields["focus"] = self._focus(blocks[0])
                 case "question":
